@@ -33,14 +33,15 @@ class Cells:
 
         Gives the place in `rows`, the table's value and the cell, for each such column.
         """
-        entries, owners = sparse.cells(table, picks)
-        columns, rows = table.indices.take(entries), rows.astype(np.int32).take(owners)
-        passed = self._sieve.take(rows * SIEVE + (columns & (SIEVE - 1))).nonzero()[0]
-        keys = (rows.take(passed).astype(np.int64) << 32) + columns.take(passed)
+        picked = sparse.rows(table, picks)
+        holes = (rows.astype(np.intp) * SIEVE).repeat(sparse.sizes(picked))
+        holes += picked.indices & (SIEVE - 1)
+        passed = self._sieve.take(holes).nonzero()[0]
+        owners = sparse.row_numbers(picked).take(passed)
+        keys = (holes.take(passed) // SIEVE << 32) + picked.indices.take(passed)
         cells = self._keys.searchsorted(keys)
-        found = self._keys.take(cells) == keys
-        passed = passed[found]
-        return owners.take(passed), table.data.take(entries.take(passed)), cells[found]
+        found = (self._keys.take(cells) == keys).nonzero()[0]
+        return owners.take(found), picked.data.take(passed.take(found)), cells.take(found)
 
     def products(self, a: Matrix, b: Matrix) -> tuple[Floats, Floats]:
         """`a @ b` at each cell, and the largest of its summands."""

@@ -11,10 +11,18 @@ from crossvoc.core_vectors import batch, bm25, sparse
 from crossvoc.core_vectors.batch import PART_WEIGHT, TITLE_WEIGHT, Batch, Fields
 from crossvoc.core_vectors.parallel import side_by_side
 from crossvoc.core_vectors.sparse import Mask, Matrix, Places, Sparse
-from crossvoc.core_vectors.stored import Stored, array_field, matrix_field, part_field
+from crossvoc.core_vectors.stored import (
+    Stored,
+    array_field,
+    flatten,
+    matrices_in,
+    matrix_field,
+    part_field,
+)
 from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.term_vector import Scheme, TermVector, language_of
 from crossvoc.core_vectors.tokens import Description, Tokens
+from crossvoc.files.arrays import Arrays, nest, part
 
 
 class LabelKind(IntEnum):
@@ -44,6 +52,14 @@ class Counts(NamedTuple):
             lambda: list(map(own, ("title", "text", "table"))),
         )
         return cls(fields, *counts)
+
+    @classmethod
+    def unpacked(cls, arrays: Arrays) -> "Counts":
+        return cls(matrices_in(part(arrays, "fields")), **matrices_in(part(arrays, "words")))
+
+    def packed(self) -> Arrays:
+        words = {"titles": self.titles, "texts": self.texts, "tables": self.tables}
+        return nest(fields=flatten(self.fields), words=flatten(words))
 
     def select(self, rows: Places) -> "Counts":
         fields = {name: m[rows] for name, m in self.fields.items()}

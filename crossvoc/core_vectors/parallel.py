@@ -66,9 +66,9 @@ def streamed(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
 
 def in_threads(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
     """For work on large arrays, during which numpy and scipy let other threads run."""
-    if min(cores(), len(items)) < 2:
+    if (threads := min(_usable_cores(), len(items), MOST_THREADS)) < 2:
         return [function(item) for item in items]
-    with ThreadPoolExecutor(min(cores(), MOST_THREADS)) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         return list(pool.map(function, items))
 
 
@@ -105,8 +105,12 @@ def keep_running(work: Callable[[], None], count: int, is_over: Callable[[], boo
 
 
 def cores() -> int:
-    """How many may work. Only Linux forks safely, and a worker starts none of its own."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" and _job is None else 1
+    """How many processes may work. Only Linux forks safely, and a worker starts none of its own."""
+    return _usable_cores() if sys.platform == "linux" and _job is None else 1
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 @contextmanager

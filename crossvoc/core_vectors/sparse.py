@@ -26,6 +26,8 @@ FEW_ENTRIES = 5000  # up to here numpy's sort is quicker than scipy's conversion
 # Up to here one row at a time is quicker than sparse_dot_topn, which copies its input. The two
 # choose differently among equal entries.
 FEW_ROWS = 16
+FEW_GATHERED = 20_000  # entries of chosen rows; scipy copies more than these quicker than numpy
+GROUPS_PER_ENTRY = 10  # more give a closer bound, and take longer to find it
 
 _EMPTY = vars(sp.csr_array((0, 0)))
 
@@ -100,6 +102,26 @@ def top(values: NDArray[Any], count: int, least: float = 0) -> Places:
     return at[np.argsort(-values[at], kind="stable")[:count]]
 
 
+def top_in_rows(values: Floats, count: int) -> Matrix:
+    """The `count` largest entries in each row of a dense array, without zeros.
+
+    The maxima of groups of columns give a bound first, which is ten times quicker than selection.
+
+    >>> top_in_rows(np.array([[1.0, 3, 2], [0, -1, 5]]), 2).toarray().tolist()
+    [[0.0, 3.0, 2.0], [0.0, 0.0, 5.0]]
+    """
+    rows, width = values.shape
+    groups = min(width, GROUPS_PER_ENTRY * count)
+    maxima = values[:, : width - width % groups].reshape(rows, -1, groups).max(axis=1)
+    rank = groups - min(count, groups)
+    bounds = np.partition(maxima, rank)[:, [rank]]
+    at = np.flatnonzero(values >= np.where(bounds, bounds, TINY))
+    starts = at.searchsorted(np.arange(rows + 1) * width)
+    return strongest_in_rows(
+        compressed(values[divmod(at, width)], at % width, starts, width), count
+    )
+
+
 def compressed(data: Floats, indices: Places, starts: Places, width: int) -> Matrix:
     """From the three arrays of compressed rows. Nothing is copied or checked."""
     m = object.__new__(sp.csr_array)  # its constructor takes 20 times as long
@@ -138,10 +160,11 @@ def rows(m: Matrix, places: Places) -> Matrix:
     """`m[places]`."""
     starts = m.indptr[places]
     counts = m.indptr[places + 1] - starts
+    ends = np.zeros(len(places) + 1, np.int32)
+    if len(places) and counts.cumsum(out=ends[1:])[-1] > FEW_GATHERED:
+        return m[places]
     entries = ranges(starts, counts)
-    return compressed(
-        m.data[entries], m.indices[entries], np.append(0, counts.cumsum()), m.shape[1]
-    )
+    return compressed(m.data[entries], m.indices[entries], ends, m.shape[1])
 
 
 def sizes(m: Matrix) -> Places:
@@ -209,9 +232,12 @@ def top_product(a: Matrix, b: Matrix, count: int, least: float = 0.0) -> Matrix:
         return stacked(bests, b.shape[1])
     from sparse_dot_topn import sp_matmul_topn
 
-    filled = sizes(a).nonzero()[0]  # the library reserves room for each row
-    rows = compressed(a.data, a.indices, np.append(a.indptr[filled], a.nnz), a.shape[1])
-    found = sp_matmul_topn(sp.csr_matrix(rows), sp.csr_matrix(b), count, threshold=least)
+    if 10 * a.nnz < b.shape[0]:  # the library copies all of `b`
+        used, a = compacted(a)
+        b = rows(b, used)
+    filled = sizes(a).nonzero()[0]  # and it reserves room for each row
+    own = compressed(a.data, a.indices, np.append(a.indptr[filled], a.nnz), a.shape[1])
+    found = sp_matmul_topn(sp.csr_matrix(own), sp.csr_matrix(b), count, threshold=least)
     starts = found.indptr[filled.searchsorted(np.arange(a.shape[0] + 1))]
     return compressed(found.data[: found.nnz], found.indices[: found.nnz], starts, b.shape[1])
 

@@ -36,6 +36,12 @@ def flatten(fields: Mapping[str, "Matrix | NDArray[Any] | Arrays"]) -> dict[str,
     return arrays
 
 
+def matrices_in(arrays: Arrays) -> dict[str, Matrix]:
+    """The reverse of `flatten`, for matrices alone."""
+    names = (key.removesuffix(".indptr") for key in arrays if key.endswith(".indptr"))
+    return {name: unpack(arrays, name) for name in names}
+
+
 def _field(read: Callable[[Arrays, str], T]) -> "cached_property[T]":
     field = cached_property(lambda stored: read(stored.arrays, str(field.attrname)))
     return field

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crossvoc.core_vectors import sparse
+from crossvoc.core_vectors.parallel import in_threads
 from crossvoc.core_vectors.sparse import Floats, Matrix, Places
 
 DIMENSION = 192  # more gain next to nothing, and cost time in proportion
@@ -20,6 +21,7 @@ START = np.float32(0.06)  # the first vectors' spread, by which equal words meet
 BATCH = 1536  # a larger one has more rivals for each concept, and costs more
 EPOCHS, MOST_EPOCHS, LEAST_STEPS = 5, 20, 150  # few records are gone through more often
 DROPOUT = 0.2
+AT_ONCE = 2  # batches whose gradients are worked out side by side, on any number of cores
 ROWS_IN_CACHE = 1024  # of the table, updated at once
 
 
@@ -37,10 +39,8 @@ class Task(NamedTuple):
 
 def embed(inputs: Matrix, table: Floats) -> Floats:
     """The unit sum of each row's vectors. The table may be stored in half precision."""
-    if inputs.nnz < len(table):
-        table = table[inputs.indices]
-        inputs = sparse.compressed(inputs.data, np.arange(inputs.nnz), inputs.indptr, inputs.nnz)
-    return _unit(inputs @ table.astype(np.float32, copy=False))[0]
+    used, own = sparse.compacted(inputs)
+    return _unit(own @ table[used].astype(np.float32, copy=False))[0]
 
 
 def trained(
@@ -48,26 +48,32 @@ def trained(
 ) -> Floats:
     """The table, by backpropagation with Adagrad. `inputs` shows some rows for one of the tasks."""
     rng, width = np.random.default_rng(0), tasks[0].concepts.shape[1]
-    table = rng.standard_normal((width, DIMENSION), np.float32) * START
+    table = rng.random((width, DIMENSION), np.float32)
+    table -= 0.5
+    table *= START * 12**0.5
     squares = np.zeros(width, np.float32)
     shares = [sparse.frequencies(task.truth) / len(task.rows) for task in tasks]
+
+    def step(number: int, places: Places, own: np.random.Generator) -> tuple[Matrix, Floats]:
+        task = tasks[number]
+        x = inputs(number, task.rows[places], own)
+        x = sparse.with_values(x, x.data * (own.random(x.nnz, np.float32) >= DROPOUT))
+        columns, truth = sparse.compacted(task.truth[places])
+        in_batch = 1 - (1 - shares[number][columns].clip(max=0.999)) ** len(places)
+        both = sparse.vstack([x, task.concepts[columns]])
+        return sparse.transposed(both), _gradient(both @ table, truth, in_batch)
+
     shown = sum(float(task.chances.sum()) for task in tasks)
     for _ in range(int(np.clip(LEAST_STEPS * BATCH // shown, EPOCHS, MOST_EPOCHS))):
-        steps = []
+        rounds = []
         for number, task in enumerate(tasks):
             places = rng.permutation(np.flatnonzero(rng.random(len(task.rows)) < task.chances))
-            steps += [
-                (number, some) for some in np.array_split(places, max(1, len(places) // BATCH))
-            ]
-        for number, places in (steps[n] for n in rng.permutation(len(steps)) if len(steps[n][1])):
-            task = tasks[number]
-            x = inputs(number, task.rows[places], rng)
-            x = sparse.with_values(x, x.data * (rng.random(x.nnz, np.float32) >= DROPOUT))
-            columns, truth = sparse.compacted(task.truth[places])
-            in_batch = 1 - (1 - shares[number][columns].clip(max=0.999)) ** len(places)
-            both = sparse.vstack([x, task.concepts[columns]])
-            gradient = _gradient(both @ table, truth, in_batch)
-            _descend(table, squares, sparse.transposed(both), gradient)
+            batches = np.array_split(places, max(1, len(places) // BATCH))
+            steps = [(number, some, *rng.spawn(1)) for some in batches if len(some)]
+            rounds += [steps[n : n + AT_ONCE] for n in range(0, len(steps), AT_ONCE)]
+        for chosen in rng.permutation(len(rounds)):
+            for by_term, gradient in in_threads(lambda each: step(*each), rounds[chosen]):
+                _descend(table, squares, by_term, gradient)
     table[squares == 0] = 0
     return table
 
@@ -90,12 +96,14 @@ def _gradient(sums: Floats, truth: Matrix, in_batch: Floats) -> Floats:
 
 
 def _descend(table: Floats, squares: Floats, by_term: Matrix, gradient: Floats) -> None:
-    used = np.flatnonzero(sparse.sizes(by_term))
-    for terms in np.array_split(used, 1 + len(used) // ROWS_IN_CACHE):
+    def update(terms: Places) -> None:
         change = by_term[terms] @ gradient
         squares[terms] += np.einsum("ij,ij->i", change, change) / DIMENSION
         change *= (RATE / np.sqrt(squares[terms] + np.float32(1e-6)))[:, None]
         table[terms] -= change
+
+    used = np.flatnonzero(sparse.sizes(by_term))
+    in_threads(update, np.array_split(used, 1 + len(used) // ROWS_IN_CACHE))
 
 
 def _unit(vectors: Floats) -> tuple[Floats, Floats]:

@@ -1,16 +1,18 @@
 """IBM Model 1 (Brown, Della Pietra, Della Pietra and Mercer 1993) over aligned passages."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from crossvoc.core_vectors import sparse
+from crossvoc.core_vectors.cells import Cells
 from crossvoc.core_vectors.sparse import Floats, Matrix, Places
 
 ROUNDS = 5
 PARTNERS = 24  # of each word; only these may be its translations, which bounds time and memory
 BY_CHANCE = 0.7  # taken off each count of meetings, so that one meeting says little
-WORDS_AT_ONCE = 4000  # bounds the memory of counting
+WORDS_AT_ONCE, PASSAGES_AT_ONCE = 4000, 256  # these bound the memory of counting
 
 
 def translation_probabilities(a: Matrix, b: Matrix) -> tuple[Matrix, Matrix, Matrix]:
@@ -18,6 +20,7 @@ def translation_probabilities(a: Matrix, b: Matrix) -> tuple[Matrix, Matrix, Mat
 
     The two matrices have one row for each passage, and 1 where it has a word.
     """
+    b = b.sorted_indices()
     partners = sparse.binary(_partners(a, b) + sparse.transposed(_partners(b, a)))
     pair, in_a, in_b = _meetings(a, b, partners)
     forward = _expect(pair, in_b, sparse.row_numbers(partners), b)
@@ -49,16 +52,13 @@ def _partners(a: Matrix, b: Matrix) -> Matrix:
 
 def _meetings(a: Matrix, b: Matrix, partners: Matrix) -> tuple[Places, Places, Places]:
     """Each time two partners stand in one passage: their entries in `partners`, `a` and `b`."""
-    entry_in_b = np.full(b.shape[1], -1, np.int32)
-    found = []
-    for passage in range(a.shape[0]):
-        theirs = sparse.row(b, passage).at
-        entry_in_b[theirs] = np.arange(b.indptr[passage], b.indptr[passage + 1])
-        pairs, owners = sparse.cells(partners, sparse.row(a, passage).at)
-        in_b = entry_in_b[partners.indices[pairs]]
-        met = np.flatnonzero(in_b >= 0)
-        found.append(np.array([pairs[met], owners[met] + a.indptr[passage], in_b[met]], np.int32))
-        entry_in_b[theirs] = -1
+    entries: Any = np.arange(partners.nnz, dtype=np.int32)
+    numbered = sparse.compressed(entries, partners.indices, partners.indptr, partners.shape[1])
+    found = [np.zeros((3, 0), np.int32)]
+    for start in range(0, a.shape[0], PASSAGES_AT_ONCE):
+        own, theirs = (m[start : start + PASSAGES_AT_ONCE] for m in (a, b))
+        in_a, pairs, in_b = Cells(theirs).overlaps(sparse.row_numbers(own), numbered, own.indices)
+        found.append(np.array([pairs, in_a + a.indptr[start], in_b + b.indptr[start]], np.int32))
     pair, in_a, in_b = np.concatenate(found, axis=1)
     return pair, in_a, in_b
 

@@ -1,10 +1,10 @@
 """The probability that an indexer would assign a concept, from all batch transformers' evidence.
 
-Two small networks are trained with log loss. The second also sees how each candidate fits the
-other concepts that the first found likely.
+Two small networks are trained with log loss. The second sees only the candidates that the first
+left a chance, and also how each fits the other concepts that the first found likely.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -19,10 +19,14 @@ from crossvoc.transformers.plugin import Evidence, Methods
 
 ROWS_AT_ONCE = 128  # more save calls, and fall out of the processor's cache
 LAYERS = (64, 32)
-RATE, STEPS_AT_ONCE = 0.003, 40  # of training; after so many steps the weights are noted
-NEGATIVES_KEPT = 0.15  # of the wrong candidates in training; more take longer and teach no more
-SAMPLES_SHOWN, EPOCHS = 2e6, (6, 30)  # in training, within these bounds
-DECAY = 4000  # divided by the samples; with less, few records make it sure of stray words
+RATE, STEPS_AT_ONCE = 0.004, 40  # of training; after so many steps the weights are noted
+NEGATIVES_KEPT = 0.12  # of the wrong candidates, for the first network; more teach no more
+LEAST_PROBABILITY = 0.004  # of a candidate that is looked at again, and of a subject that is kept
+# The second network learns from all wrong candidates that the first gave this much, and from fewer
+# of the easier ones (local case-control sampling; Fithian and Hastie 2014).
+HARD = 0.04
+LEAST_STEPS, EPOCHS = 1000, (7, 20)  # with more epochs, it learns the records by heart
+DECAY = 2500  # the penalty is the square of this over the right candidates, so few teach less
 WIDEST = 12  # spreads of an input; one that is rare in training must not overrule all others later
 LIKELY = 8  # concepts that are a candidate's context
 
@@ -34,26 +38,29 @@ class Perceptron(Stored):
     """Each input's lowest and highest value in training. Beyond them the network is wild."""
 
     @classmethod
-    def fit(cls, x: Floats, right: Mask, kept: float) -> Self:
-        """`kept` is the share of all wrong candidates that `x` holds."""
+    def fit(cls, x: Floats, right: Mask, kept: float = 1.0) -> Self:
+        """`kept` is the share of all wrong candidates that `x` holds. `x` is overwritten."""
         from sklearn.neural_network import MLPClassifier
 
-        centre = x.mean(axis=0)
-        spread = np.maximum(x.std(axis=0), np.ptp(x, axis=0) / WIDEST) + np.float32(1e-3)
-        epochs = int(np.clip(SAMPLES_SHOWN / len(x), *EPOCHS))
+        centre, limits = x.mean(axis=0), np.array([x.min(axis=0), x.max(axis=0)])
+        x -= centre
+        deviations = np.sqrt(np.einsum("ij,ij->j", x, x) / len(x))
+        spread = np.maximum(deviations, np.ptp(limits, axis=0) / WIDEST) + np.float32(1e-3)
+        x /= spread
         size = int(np.clip(len(x) // 50, 16, 512))
+        epochs = int(np.clip(LEAST_STEPS * size / len(x), *EPOCHS))
         network = MLPClassifier(
             LAYERS,
             batch_size=min(size, len(x)),
             learning_rate_init=RATE,
-            alpha=float(np.clip(DECAY / len(x), 0.01, 2)),
+            alpha=float(np.clip((DECAY / (right.sum() + 1)) ** 2, 0.01, 1)),
             random_state=0,
         )
-        rng, standard, late = np.random.default_rng(0), (x - centre) / spread, []
+        rng, late = np.random.default_rng(0), []
         pieces = max(1, len(x) // (STEPS_AT_ONCE * size))
         for epoch in range(epochs):
             for rows in np.array_split(rng.permutation(len(x)), pieces):
-                network.partial_fit(standard[rows], right[rows], classes=[False, True])
+                network.partial_fit(x[rows], right[rows], classes=[False, True])
                 if 2 * epoch >= epochs:
                     late.append([each.copy() for each in (*network.coefs_, *network.intercepts_)])
         # The mean of the later weights is steadier than the last (Polyak and Juditsky 1992).
@@ -63,17 +70,18 @@ class Perceptron(Stored):
         biases[0] -= centre @ weights[0]
         biases[-1] += np.log(kept)
         return cls.from_fields(
-            limits=np.array([x.min(axis=0), x.max(axis=0)]),
+            limits=limits,
             **{f"weights.{n}": each for n, each in enumerate(weights)},
             **{f"biases.{n}": each for n, each in enumerate(biases)},
         )
 
-    def __call__(self, x: Floats) -> Floats:
-        x = x.clip(self.limits[0], self.limits[1])
+    def __call__(self, x: Floats, kept: Floats | float = 1.0) -> Floats:
+        """`kept` is each one's chance of having been trained on if wrong, where that varied."""
+        x = np.minimum(np.maximum(x, self.limits[0]), self.limits[1])
         for layer in range(len(LAYERS) + 1):
-            x = (np.maximum(x, 0) if layer else x) @ self.arrays[f"weights.{layer}"]
+            x = (np.maximum(x, 0, out=x) if layer else x) @ self.arrays[f"weights.{layer}"]
             x += self.arrays[f"biases.{layer}"]
-        probabilities: Floats = 1 / (1 + np.exp(-x[:, 0].clip(-20, 20)))
+        probabilities: Floats = kept / (kept + np.exp(-x[:, 0].clip(-20, 20)))
         return probabilities
 
 
@@ -83,6 +91,35 @@ class Gathered(NamedTuple):
     candidates: Cells
     names: list[str]
     x: Floats
+
+
+class _Shortlist(NamedTuple):
+    """All candidates' first probabilities, and for those with a chance the second round's input."""
+
+    first: Matrix
+    chosen: Mask
+    x: Floats
+
+    @classmethod
+    def of(cls, methods: Methods, found: Gathered, network: Perceptron, to: Scheme) -> Self:
+        every, first = found.candidates, network(found.x)
+        chosen = first >= LEAST_PROBABILITY
+        cells, own = Cells(sparse.with_values(every.matrix, first * chosen)), first[chosen]
+        likely = sparse.strongest_in_rows(cells.matrix, LIKELY)
+        sums = own, cells.of_row(own, np.maximum), cells.of_row(own)
+        fits = (v for each in methods.values() for v in each.context(likely, cells, to).values())
+        context = np.vstack([np.log(sums), *fits], dtype=found.x.dtype).T
+        x = np.hstack([found.x[chosen], context])
+        return cls(sparse.with_values(every.matrix, first), chosen, x)
+
+    def kept(self) -> Floats:
+        """For each chosen candidate, the chance of being trained on if it is wrong."""
+        return np.minimum(self.first.data[self.chosen] / np.float32(HARD), 1)
+
+    def probabilities(self, network: Perceptron) -> Matrix:
+        values = self.first.data.copy()
+        values[self.chosen] = network(self.x, self.kept())
+        return sparse.with_values(self.first, values)
 
 
 class Ensemble(Stored):
@@ -98,12 +135,15 @@ class Ensemble(Stored):
     def fit(
         cls,
         methods: Methods,
-        found: Sequence[Gathered],
+        found: list[Gathered],
         truth: Matrix,
         to: Scheme,
         schemes: Sequence[Scheme],
     ) -> tuple[Self, Matrix]:
-        """From the evidence for held-out rows and their concepts. Also gives its inferences."""
+        """From the evidence for held-out rows and their concepts. Also gives its inferences.
+
+        `found` is emptied on the way, since it fills much of a build's memory.
+        """
         starts = np.cumsum([0, *(each.candidates.matrix.shape[0] for each in found)])
         right = [
             f.candidates.values_of(truth[a:b]) > 0
@@ -112,32 +152,26 @@ class Ensemble(Stored):
         share = float(
             np.clip(4 * sum(map(np.sum, right)) / sum(map(len, right)), NEGATIVES_KEPT, 1)
         )
-        rng = np.random.default_rng(0)
+        rng, names = np.random.default_rng(0), np.array(found[0].names)
 
-        def fitted(tables: Iterator[Floats]) -> Perceptron:
-            kept = [own | (rng.random(len(own)) < share) for own in right]
-            x = np.concatenate([table[rows] for table, rows in zip(tables, kept, strict=True)])
-            return Perceptron.fit(x, np.concatenate(right)[np.concatenate(kept)], share)
+        def sample(examples: Iterable[tuple[Floats, Mask, Floats | float]]) -> tuple[Floats, Mask]:
+            drawn = [(x, own, own | (rng.random(len(own)) < kept)) for x, own, kept in examples]
+            return (
+                np.concatenate([x[rows] for x, _, rows in drawn], dtype=np.float32),
+                np.concatenate([own[rows] for _, own, rows in drawn]),
+            )
 
-        first = fitted(each.x for each in found)
-        contexts = [
-            _with_context(methods, f, first(f.x), to)[:, len(f.names) :].copy() for f in found
-        ]
-
-        def further() -> Iterator[Floats]:
-            return (np.hstack([f.x, own]) for f, own in zip(found, contexts, strict=True))
-
-        second = fitted(further())
-        inferred = [
-            sparse.with_values(f.candidates.matrix, second(x))
-            for f, x in zip(found, further(), strict=True)
-        ]
-        return cls.from_fields(
-            names=np.array(found[0].names),
-            schemes=np.array(schemes, str),
-            first=first.arrays,
-            second=second.arrays,
-        ), sparse.vstack(inferred)
+        first = Perceptron.fit(
+            *sample((f.x, own, share) for f, own in zip(found, right, strict=True)), share
+        )
+        short = [_Shortlist.of(methods, found.pop(0), first, to) for _ in right]
+        second = Perceptron.fit(
+            *sample((s.x, own[s.chosen], s.kept()) for s, own in zip(short, right, strict=True))
+        )
+        fitted = cls.from_fields(
+            names=names, schemes=np.array(schemes, str), first=first.arrays, second=second.arrays
+        )
+        return fitted, sparse.vstack([each.probabilities(second) for each in short])
 
     def infer(self, methods: Methods, batch: Batch, to: Scheme) -> Matrix:
         """Rows by the concepts of `to`, as probabilities."""
@@ -146,9 +180,8 @@ class Ensemble(Stored):
         shown = batch.showing(self.schemes.tolist())
         if (found := gathered(methods, shown, to)).names != self.names.tolist():
             return _by_trust(methods, batch, to)  # a plugin has gone, or gives other evidence
-        second = self.second(_with_context(methods, found, self.first(found.x), to))
-        candidates, known = found.candidates, shown.is_known()
-        inferred = sparse.with_values(candidates.matrix, second * known[candidates.rows])
+        shortlist, known = _Shortlist.of(methods, found, self.first, to), shown.is_known()
+        inferred = sparse.scale_rows(shortlist.probabilities(self.second), known)
         if shown is batch or known.all():
             return inferred
         return sparse.total(inferred, sparse.scale_rows(_by_trust(methods, batch, to), ~known))
@@ -166,7 +199,7 @@ def chunks(rows: int, size: int = ROWS_AT_ONCE) -> list[slice]:
     return [slice(start, start + size) for start in range(0, rows, size)]
 
 
-def gathered(methods: Methods, batch: Batch, to: Scheme) -> Gathered:
+def gathered(methods: Methods, batch: Batch, to: Scheme, dtype: type = np.float32) -> Gathered:
     """Every method's candidates, and what each method says of all of them."""
     scores = {name: each.scores(batch, to) for name, each in methods.items()}
     candidates = Cells(sparse.total(*scores.values()))
@@ -174,7 +207,7 @@ def gathered(methods: Methods, batch: Batch, to: Scheme) -> Gathered:
     for name, each in methods.items():
         found[f"{name}.score"] = np.sqrt(candidates.values_of(scores[name]))
         found |= {f"{name}.{key}": v for key, v in each.evidence(batch, candidates, to).items()}
-    return Gathered(candidates, list(found), np.array(list(found.values()), np.float32).T)
+    return Gathered(candidates, list(found), np.array(list(found.values()), dtype).T)
 
 
 def _about_rows_and_concepts(
@@ -197,11 +230,3 @@ def _about_rows_and_concepts(
     records = matrices.df[space.span(to).start + candidates.columns]
     found = {f"row.{name}": values[candidates.rows] for name, values in shown.items()}
     return found | {"concept.records": np.log1p(records)}
-
-
-def _with_context(methods: Methods, found: Gathered, first: Floats, to: Scheme) -> Floats:
-    candidates = found.candidates
-    likely = sparse.strongest_in_rows(sparse.with_values(candidates.matrix, first), LIKELY)
-    sums = first, candidates.of_row(first, np.maximum), candidates.of_row(first)
-    fits = (v for each in methods.values() for v in each.context(likely, candidates, to).values())
-    return np.vstack([found.x.T, np.log(sums), *fits], dtype=np.float32).T

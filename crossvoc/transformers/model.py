@@ -21,14 +21,12 @@ from crossvoc.files.arrays import Arrays, load_arrays, nest, part
 from crossvoc.files.errors import UsageError, suggestion
 from crossvoc.thesauri.thesaurus import Thesauri
 from crossvoc.transformers.decisions import Decisions
-from crossvoc.transformers.ensemble import Ensemble, chunks
+from crossvoc.transformers.ensemble import LEAST_PROBABILITY, Ensemble, chunks
 from crossvoc.transformers.mapper import Mapper, Measured
 from crossvoc.transformers.plugin import BatchTransformer, Methods, Transformer, installed
 
 if TYPE_CHECKING:
     from crossvoc.thesauri.concordance import Link
-
-LEAST_PROBABILITY = 0.004  # of a subject that is kept; lower ones order the far end of a ranking
 
 
 class ModelSummary(BaseModel):

@@ -87,15 +87,9 @@ class Network(BatchTransformer[Outputs]):
                 yield Edge(source, target, 0.5 * trust, inferred=True)
 
     def scores(self, batch: Batch, to: Scheme) -> Matrix:
-        concepts, cosines = self.tables(to).concepts, self._cosines(batch, to)[:, :-1]
-        count = min(PROPOSED, len(concepts))
-        best = np.argpartition(cosines, -count, axis=1)[:, -count:]
-        powers = np.exp(towers.SHARPNESS * np.take_along_axis(cosines, best, axis=1))
-        known = self._hidden(batch).any(axis=1, keepdims=True)
-        shares = powers / powers.sum(axis=1, keepdims=True) * known
-        starts, width = np.arange(len(batch) + 1) * count, len(self.tables(to).places)
-        found = sparse.compressed(shares.ravel(), concepts[best.ravel()], starts, width)
-        return sparse.with_values(found, found.data)
+        tables, best = self.tables(to), sparse.top_in_rows(self._cosines(batch, to), PROPOSED)
+        powers, concepts = np.exp(towers.SHARPNESS * best.data), tables.concepts[best.indices]
+        return sparse.shares(sparse.compressed(powers, concepts, best.indptr, len(tables.places)))
 
     def evidence(self, batch: Batch, candidates: Cells, to: Scheme) -> Evidence:
         cosines = self._cosines(batch, to)[

@@ -1,8 +1,8 @@
 """Learning: from most records, then the ensembles on the others, and at last from all."""
 
 import gc
-from collections.abc import Callable, Iterator
-from itertools import product
+from collections.abc import Callable, Iterator, Mapping
+from itertools import chain, product, repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -11,13 +11,13 @@ from urllib.parse import quote
 import numpy as np
 
 from crossvoc.core_vectors import sparse
-from crossvoc.core_vectors.batch import Fields
 from crossvoc.core_vectors.matrices import Counts, Matrices
 from crossvoc.core_vectors.parallel import in_parallel, return_freed_memory
-from crossvoc.core_vectors.sparse import Matrix, Places
+from crossvoc.core_vectors.sparse import Mask, Matrix, Places
+from crossvoc.core_vectors.stored import Stored, array_field, matrices_in, part_field
 from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.term_vector import Scheme, TermVector, language_of
-from crossvoc.files.arrays import Arrays, nest, part, save_arrays
+from crossvoc.files.arrays import Arrays, load_arrays, nest, part, save_arrays
 from crossvoc.thesauri.thesaurus import Thesauri
 from crossvoc.transformers.ensemble import Ensemble, chunks, gathered
 from crossvoc.transformers.mapper import Measured
@@ -32,33 +32,47 @@ LEAST_EXAMPLES = 150  # records that fit an ensemble better than its fixed weigh
 LEAST_MEASURED, MOST_MEASURED = 20, 250  # records, for the quality of one pair of schemes
 
 
-class Corpus(NamedTuple):
-    """All that there is to learn from."""
+class Corpus(Stored):
+    """All that there is to learn from, beside the thesauri."""
 
-    space: TermSpace
-    thesauri: Thesauri
-    records: Counts
-    labels: Counts
-    kinds: Places
-    searched: Fields
+    space = part_field(TermSpace)
+    records = part_field(Counts.unpacked)
+    labels = part_field(Counts.unpacked)
+    kinds = array_field()
+    searched = part_field(matrices_in)
     """Some of the sources' records, which show how to dress the held-out ones."""
 
-    def matrices(self, held: HeldOut | None = None) -> Matrices:
-        if held is None:
-            return Matrices.of(self.space, self.records, self.labels, self.kinds)
+    def held_out(self) -> HeldOut | None:
+        return HeldOut.of(self.records, self.labels, self.kinds)
+
+    def matrices(self) -> Matrices:
+        return Matrices.of(self.space, self.records, self.labels, self.kinds)
+
+    def trial(self, held: HeldOut, space: TermSpace) -> Matrices:
+        """Without what is held out. It keeps nothing of this corpus in memory."""
         shown = np.setdiff1d(np.arange(len(self.kinds)), held.labels)
-        trial = Matrices.of(
-            self.space, self.records.select(held.rest), self.labels.select(shown), self.kinds[shown]
-        )
+        records, labels = self.records.select(held.rest), self.labels.select(shown)
+        trial = Matrices.of(space, records, labels, self.kinds[shown])
         trial.on_trial = True
         return trial
 
+    def examples(self, trial: Matrices, held: HeldOut) -> dict[Scheme, Practice]:
+        """For each thesaurus that has enough of them."""
+        sizes = chain([EXAMPLES], repeat(OTHER_EXAMPLES))
+        every = (
+            (to, practice(trial, self.records, self.labels, held, self.searched, to, size))
+            for to, size in zip(trial.taught, sizes, strict=False)
+        )
+        return {to: own for to, own in every if len(np.unique(own.rows)) >= LEAST_EXAMPLES * 0.7}
+
 
 class Rehearsal(NamedTuple):
-    """The examples of the most telling thesaurus, with what was inferred for them."""
+    """Held-out records, with their own and their inferred subjects in one thesaurus."""
 
     thesaurus: Scheme
-    practice: Practice
+    rows: Places
+    with_text: Mask
+    truth: Matrix
     inferred: Matrix
 
 
@@ -70,30 +84,55 @@ class Learned(NamedTuple):
 
 
 def learn(
-    corpus: Corpus, folder: Path, progress: Callable[[str], None], kept: Model | None = None
+    opened: Callable[[], Corpus],
+    thesauri: Thesauri,
+    folder: Path,
+    progress: Callable[[str], None],
+    kept: Model | None = None,
 ) -> tuple[Model, Rehearsal | None]:
     """With a `kept` model, everything is counted again, and what takes long to train is kept.
 
-    Each transformer's arrays go straight into `folder`, and take memory only as they are used.
+    Each step has the corpus `opened` anew, and each transformer's arrays go straight into `folder`.
+    So only what the step reads takes memory.
     """
     rehearsal, earlier = None, Learned(kept.arrays, kept.summary) if kept else None
     with TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as scratch:
-        if not kept and (held := HeldOut.of(corpus.records, corpus.labels, corpus.kinds)):
+        if not kept and (held := opened().held_out()):
             progress(f"Learning from {len(held.rest):,} records, with {len(held.rows):,} held out")
-            earlier, rehearsal = _tried(corpus, held, Path(scratch), progress)
-            gc.collect()  # of the trial's matrices
-        progress(f"Learning from all {corpus.records.titles.shape[0]:,} records")
-        model = _taught(corpus.matrices(), corpus.thesauri, folder, earlier, same_terms=not kept)
+            earlier, rehearsal = _tried(opened, thesauri, held, Path(scratch), progress)
+            gc.collect()  # of the trial's model
+        matrices = opened().matrices()
+        progress(f"Learning from all {len(matrices):,} records")
+        model = _taught(matrices, thesauri, folder, earlier, same_terms=not kept)
     model.summary.routes = _usual_routes(model)
     return model, rehearsal
 
 
 def _tried(
-    corpus: Corpus, held: HeldOut, folder: Path, progress: Callable[[str], None]
+    opened: Callable[[], Corpus],
+    thesauri: Thesauri,
+    held: HeldOut,
+    folder: Path,
+    progress: Callable[[str], None],
 ) -> tuple[Learned, Rehearsal | None]:
-    trial = _taught(corpus.matrices(held), corpus.thesauri, folder, None)
-    trial, rehearsal = _fitted(trial, corpus, held, progress)
-    return Learned({**trial.arrays, **transformer_arrays(folder)}, trial.summary), rehearsal
+    """Learns without the held-out records, fits the ensembles on most and measures on the rest."""
+    taught = folder / "transformers"
+    trial = _taught(opened().trial(held, opened().space), thesauri, taught, None)
+    save_arrays(folder / "matrices", trial.matrices.arrays)
+    trial = Model(Matrices(load_arrays(folder / "matrices")), thesauri, trial.arrays, trial.summary)
+    gc.collect()
+    tested, fitting = np.split(held.rows, [min(len(held.rows) // 4, 4 * MOST_MEASURED)])
+    progress(f"Fitting the ensembles of {', '.join(trial.matrices.taught)}")
+    examples = opened().examples(trial.matrices, held._replace(rows=fitting))
+    ensembles, rehearsal = _fitted(trial, examples)
+
+    summary = trial.summary
+    model = Model(trial.matrices, thesauri, {**trial.arrays, **ensembles}, summary)
+    tested = tested if len(fitting) >= LEAST_EXAMPLES else held.rows
+    summary.measured = _measured(model, opened().records.select(tested))
+    summary.measured.synonyms = [s for s, own in examples.items() if own.synonyms >= LEAST_EXAMPLES]
+    summary.borrowed_texts = [s for s, own in examples.items() if own.borrowed]
+    return Learned({**ensembles, **transformer_arrays(taught)}, summary), rehearsal
 
 
 def _taught(
@@ -124,51 +163,28 @@ def _taught(
     return Model(matrices, thesauri, arrays, earlier.summary.model_copy(update={"routes": {}}))
 
 
-def _fitted(
-    trial: Model, corpus: Corpus, held: HeldOut, progress: Callable[[str], None]
-) -> tuple[Model, Rehearsal | None]:
-    """The trial with an ensemble for each thesaurus, and its measured qualities."""
-    matrices, summary = trial.matrices, trial.summary
-    tested, fitting = np.split(held.rows, [min(len(held.rows) // 4, 4 * MOST_MEASURED)])
-    if len(fitting) < LEAST_EXAMPLES:
-        tested = held.rows
+def _fitted(trial: Model, examples: Mapping[Scheme, Practice]) -> tuple[Arrays, Rehearsal | None]:
+    """An ensemble for each thesaurus with examples, and the rehearsal of the most telling."""
 
-    def fit(to: Scheme) -> tuple[Arrays, Rehearsal | None]:
-        size, methods = EXAMPLES if to == matrices.taught[0] else OTHER_EXAMPLES, trial.methods(to)
-        examples = practice(
-            matrices,
-            corpus.records,
-            corpus.labels,
-            held._replace(rows=fitting),
-            corpus.searched,
-            to,
-            size,
-        )
-        if len(np.unique(examples.rows)) < LEAST_EXAMPLES * 0.7:
-            return {}, None
-        batch = examples.batch.showing(examples.schemes)
+    def fit(to: Scheme) -> tuple[Arrays, Matrix]:
+        own, methods = examples[to], trial.methods(to)
+        batch = own.batch.showing(own.schemes)
         found = in_parallel(
-            lambda rows: gathered(methods, batch.select(rows), to), chunks(len(batch)), least=8
+            lambda rows: gathered(methods, batch.select(rows), to, np.float16),
+            chunks(len(batch)),
+            least=8,
         )
-        ensemble, inferred = Ensemble.fit(methods, found, examples.truth, to, examples.schemes)
-        return ensemble.arrays, Rehearsal(
-            to, examples._replace(batch=batch.select(slice(0))), inferred
-        )
+        ensemble, inferred = Ensemble.fit(methods, found, own.truth, to, own.schemes)
+        return_freed_memory()
+        return ensemble.arrays, inferred
 
-    progress(f"Fitting the ensembles of {', '.join(matrices.taught)}")
-    fits = in_parallel(
-        fit, matrices.taught, least=2 if len(matrices) >= WORTH_TWO_PROCESSES else 99
-    )
-    ensembles = {f"[{to}]": arrays for to, (arrays, _) in zip(matrices.taught, fits, strict=True)}
-    summary.borrowed_texts = [each.thesaurus for _, each in fits if each and each.practice.borrowed]
-    model = Model(
-        matrices, trial.thesauri, {**trial.arrays, **nest(ensembles=nest(**ensembles))}, summary
-    )
-    summary.measured = _measured(model, corpus.records.select(tested))
-    summary.measured.synonyms = [
-        each.thesaurus for _, each in fits if each and each.practice.synonyms >= LEAST_EXAMPLES
-    ]
-    return model, fits[0][1] if fits else None
+    least = 2 if len(trial.matrices) >= WORTH_TWO_PROCESSES else len(examples) + 1
+    fits = dict(zip(examples, in_parallel(fit, list(examples), least=least), strict=True))
+    ensembles = nest(ensembles=nest(**{f"[{to}]": arrays for to, (arrays, _) in fits.items()}))
+    for to in fits.keys() & trial.matrices.taught[:1]:
+        own = examples[to]
+        return ensembles, Rehearsal(to, own.rows, own.with_text, own.truth, fits[to][1])
+    return ensembles, None
 
 
 def _measured(model: Model, records: Counts) -> Measured:

@@ -8,6 +8,7 @@ from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.batch import Fields
 from crossvoc.core_vectors.matrices import Counts
 from crossvoc.core_vectors.sparse import Places
+from crossvoc.core_vectors.stored import flatten
 from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.tokens import Tokens
 from crossvoc.federation.build.collections import Holdings
@@ -43,8 +44,12 @@ def corpus_of(
     sizes = [len(own) for own in rows.values()]
     is_searched = np.repeat([own.role != "corpus" for own in texts.values()], sizes).astype(bool)
     joined, kept = _joined(counts, _works(holdings, rows))
-    corpus = Corpus(
-        space, thesauri, joined, Counts.of([labels], space), kinds, _models(counts, is_searched)
+    corpus = Corpus.from_fields(
+        space=space.arrays,
+        records=joined.packed(),
+        labels=Counts.of([labels], space).packed(),
+        kinds=kinds,
+        searched=flatten(_models(counts, is_searched)),
     )
     return corpus, Origins.of(rows, kept), sampled
 

@@ -29,7 +29,7 @@ from crossvoc.files.arrays import load_arrays, nest, part, save_arrays
 from crossvoc.sources.index.dictionary import Dictionary
 from crossvoc.thesauri.terms import label_rows
 from crossvoc.thesauri.thesaurus import Thesauri
-from crossvoc.transformers.training import Rehearsal, learn
+from crossvoc.transformers.training import Corpus, Rehearsal, learn
 
 
 def learn_infer_and_index(
@@ -113,23 +113,33 @@ def _learned(
     training: Part | None,
 ) -> list[Part]:
     """The parts of the model and of the training. `kept` is the model of a kept `training`."""
-    corpus, origins, sampled = corpus_of(holdings, thesauri, labels, kinds)
+
+    def count(folder: Path) -> RootModel[list[str]]:
+        corpus, origins, sampled = corpus_of(holdings, thesauri, labels, kinds)
+        save_arrays(folder / "corpus", corpus.arrays)
+        save_arrays(folder / "origins", origins.arrays)
+        return RootModel(sampled)
+
+    counted = work.write("counts", "counts", count)
     earlier = open_model(work.store.path(kept), thesauri)[0] if kept else None
     rehearsal: Rehearsal | None = None
 
+    def corpus() -> Corpus:
+        return Corpus(load_arrays(work.store.path(counted) / "corpus"))
+
     def save(folder: Path) -> RootModel[list[str]]:
         nonlocal rehearsal
-        model, rehearsal = learn(corpus, folder / TRANSFORMERS, work.progress, earlier)
+        model, rehearsal = learn(corpus, thesauri, folder / TRANSFORMERS, work.progress, earlier)
         save_model(folder, model, VectorSignals.learn(model.matrices, work.config.merge))
-        save_arrays(folder / "origins", origins.arrays)
-        return RootModel(sampled)
+        (work.store.path(counted) / "origins").rename(folder / "origins")
+        return work.report(counted, RootModel[list[str]])
 
     def train(folder: Path) -> None:
         no_words, _ = Dictionary.of(
             [labels.select(kinds[:0].astype(int))], (), model.matrices.space
         )
         vectors = VectorSignals(model.matrices, arrays)
-        rehearsed(corpus, rehearsal, model, vectors, no_words).save(folder)
+        rehearsed(corpus(), rehearsal, model, vectors, no_words).save(folder)
         save_arrays(folder / "taught", {name: each.digests for name, each in holdings.all.items()})
 
     saved = work.write("model", "model", save)

@@ -72,10 +72,10 @@ def _queries(
     dictionary: Dictionary,
 ) -> Iterator[tuple[Pool, Signals, Floats]]:
     """Each concept's signals, and for each held-out record whether indexers gave it the concept."""
-    to, examples, inferred = rehearsal
+    to, rows, with_text, truth, inferred = rehearsal
     matrices, span = model.matrices, model.matrices.space.span(to)
-    once = np.sort(np.unique(examples.rows, return_index=True)[1])
-    records, inferred = corpus.records.select(examples.rows[once]), inferred[once]
+    once = np.sort(np.unique(rows, return_index=True)[1])
+    records, inferred = corpus.records.select(rows[once]), inferred[once]
     subjects = sparse.compressed(
         inferred.data.clip(max=0.999),
         inferred.indices + span.start,
@@ -83,7 +83,7 @@ def _queries(
         matrices.space.width,
     )
     texts, names = (
-        sparse.scale_rows(records.texts, examples.with_text[once]),
+        sparse.scale_rows(records.texts, with_text[once]),
         sparse.scaled(subjects, 0),
     )
     index = InvertedIndex.of(
@@ -91,7 +91,7 @@ def _queries(
     )
     pool, holders = (
         Pool([Ranked(index, vectors.describe(index.vectors, [], None))]),
-        sparse.transposed(examples.truth[once]),
+        sparse.transposed(truth[once]),
     )
     languages = [s for s in matrices.space.languages if matrices.both(s, to)]
     mapper, ranker = model.mapper(), Ranker(matrices, vectors)
