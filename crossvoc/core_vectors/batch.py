@@ -1,7 +1,7 @@
 """Records or queries, as the rows-by-terms matrices that subjects are inferred from."""
 
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -26,10 +26,28 @@ TITLE_WEIGHT = 3  # a word of the title counts as this many in the text
 TELLING_WORDS = 50  # of a record; more say little else, and take longer to compare
 
 
-def counted(tokens: Tokens, space: TermSpace) -> dict[str, Matrix]:
+class _OnDemand(Mapping[str, Matrix]):
+    """Each field is worked out when it is first read, since a reason or a query needs only some."""
+
+    def __init__(self, makers: Mapping[str, Callable[[], Matrix]]) -> None:
+        self._makers, self._made = makers, dict[str, Matrix]()
+
+    def __getitem__(self, name: str) -> Matrix:
+        if name not in self._made:
+            self._made[name] = self._makers[name]()
+        return self._made[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __len__(self) -> int:
+        return len(self._makers)
+
+
+def counted(tokens: Tokens, space: TermSpace) -> Fields:
     """The `Fields` of some records."""
     shape, columns = (len(tokens), space.width), space.places(tokens.stem_hashes)
-    terms, grams = _by_number(tokens, space, columns)
+    terms, (rows, numbers, in_head) = _terms(tokens, space, columns), title_tokens(tokens)
 
     def through(rows: Places, numbers: Places, table: Matrix) -> Matrix:
         return sparse.product(sparse.matrix(rows, numbers, 1, (len(tokens), len(columns))), table)
@@ -37,24 +55,31 @@ def counted(tokens: Tokens, space: TermSpace) -> dict[str, Matrix]:
     def directly(rows: Places, found: Places) -> Matrix:
         return sparse.binary(sparse.matrix(rows, found, 1, shape))
 
-    rows, numbers, in_head = title_tokens(tokens)
-    text_rows, text = tokens.sequence("text")
-    later = np.ones(len(text), bool)
-    later[sparse.ranges(tokens.field("text")[1][:-1], tokens.openings)] = False
-    table_rows, table = tokens.sequence("table")
-    pair_rows, pairs = pair_hashes(tokens)
-    whole = {name: tokens.sequence(name) for name in ("subjects", "names", "facts")}
-    return {
-        "title": through(rows, numbers, terms),
-        "head": through(rows[in_head], numbers[in_head], terms),
-        "text": through(
-            np.append(text_rows[later], table_rows), np.append(text[later], table), terms
-        ),
-        "grams": through(rows, numbers, grams),
-        "pairs": directly(pair_rows, space.places(pairs)),
-        "written": directly(*_as_written(tokens, rows, numbers, space.width)),
-        **{name: directly(own, columns[found]) for name, (own, found) in whole.items()},
-    }
+    def text() -> Matrix:
+        (own, words), (others, table) = tokens.sequence("text"), tokens.sequence("table")
+        later = np.ones(len(words), bool)
+        later[sparse.ranges(tokens.field("text")[1][:-1], tokens.openings)] = False
+        return through(np.append(own[later], others), np.append(words[later], table), terms)
+
+    def pairs() -> Matrix:
+        own, hashes = pair_hashes(tokens)
+        return directly(own, space.places(hashes))
+
+    def whole(name: str) -> Matrix:
+        own, found = tokens.sequence(name)
+        return directly(own, columns[found])
+
+    return _OnDemand(
+        {
+            "title": lambda: through(rows, numbers, terms),
+            "head": lambda: through(rows[in_head], numbers[in_head], terms),
+            "text": text,
+            "grams": lambda: through(rows, numbers, _grams(tokens, space, columns, numbers)),
+            "pairs": pairs,
+            "written": lambda: directly(*_as_written(tokens, rows, numbers, space.width)),
+            **{name: partial(whole, name) for name in ("subjects", "names", "facts")},
+        }
+    )
 
 
 def _as_written(tokens: Tokens, rows: Places, numbers: Places, width: int) -> tuple[Places, Places]:
@@ -68,35 +93,33 @@ def _as_written(tokens: Tokens, rows: Places, numbers: Places, width: int) -> tu
     )
 
 
-def _by_number(tokens: Tokens, space: TermSpace, columns: Places) -> tuple[Matrix, Matrix]:
-    """Tokens' numbers by their terms with their parts, and by their n-grams."""
-    shape, content = (len(columns), space.width), (columns >= 0).nonzero()[0]
+def _terms(tokens: Tokens, space: TermSpace, columns: Places) -> Matrix:
+    """Tokens' numbers by their terms, with their parts."""
+    content = (columns >= 0).nonzero()[0]
     own = space.places(tokens.hashes[content])
     entries, owners = sparse.cells(space.parts, own)
-    wholes = [content[owners]]
+    wholes = [content, content[owners]]
     parts: list[Places] = [space.parts.indices[entries]]
-    entries, owners = sparse.cells(space.grams, columns[content])
-    spelt = [content[owners]]
-    grams: list[Places] = [space.grams.indices[entries]]
-    if len(new := content[~space.is_known(own)]):
-        for number in new.tolist():
-            word = Term(tokens.schemes[tokens.scheme_of[number]], tokens.terms[number])
-            parts.append(
-                space.columns_of(space.parts_of(word._replace(spelling=tokens.written[number])))
-            )
-            wholes.append(np.full(len(parts[-1]), number))
-        new = new[~space.is_known(columns[new])]
-        owners, hashes = gram_hashes([tokens.terms[number] for number in new.tolist()])
-        spelt.append(new[owners])
-        grams.append(space.places(hashes))
+    for number in content[~space.is_known(own)].tolist():
+        word = Term(tokens.schemes[tokens.scheme_of[number]], tokens.terms[number])
+        pieces = space.parts_of(word._replace(spelling=tokens.written[number]))
+        parts.append(space.columns_of(pieces))
+        wholes.append(np.full(len(pieces), number))
     found = space.shared[np.concatenate(parts)]
     weights = np.repeat([1, PART_WEIGHT], [len(content), len(found)])
-    return (
-        sparse.matrix(
-            np.concatenate([content, *wholes]), np.append(columns[content], found), weights, shape
-        ),
-        sparse.matrix(np.concatenate(spelt), np.concatenate(grams), 1, shape),
-    )
+    shape = len(columns), space.width
+    return sparse.matrix(np.concatenate(wholes), np.append(columns[content], found), weights, shape)
+
+
+def _grams(tokens: Tokens, space: TermSpace, columns: Places, numbers: Places) -> Matrix:
+    """Tokens' numbers by their n-grams, filled in for these numbers."""
+    used = np.flatnonzero(np.bincount(numbers, minlength=len(columns)) * (columns >= 0))
+    entries, owners = sparse.cells(space.grams, columns[used])
+    spelt, grams = used[owners], space.grams.indices[entries]
+    if len(new := used[~space.is_known(columns[used])]):
+        owners, hashes = gram_hashes([tokens.terms[number] for number in new.tolist()])
+        spelt, grams = np.append(spelt, new[owners]), np.append(grams, space.places(hashes))
+    return sparse.matrix(spelt, grams, 1, (len(columns), space.width))
 
 
 def tf_idf(counts: Matrix, idf: Floats) -> Matrix:
@@ -127,7 +150,12 @@ class Batch:
         return self.fields[field]
 
     def select(self, rows: Places | slice) -> "Batch":
-        fields = {name: m[rows] for name, m in self.fields.items()}
+        places = np.arange(*rows.indices(len(self))) if isinstance(rows, slice) else rows
+
+        def chosen(name: str) -> Matrix:
+            return sparse.rows(self[name], places)
+
+        fields = _OnDemand({name: partial(chosen, name) for name in self.fields})
         return Batch(fields, self.space, self.idf, self.asks[rows])
 
     def showing(self, schemes: Collection[Scheme]) -> "Batch":

@@ -138,7 +138,7 @@ def matrix(
     """From coordinates; the values of a repeated cell are added."""
     at = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
     data = np.full(len(at[0]), values, np.float32)
-    if len(data) > FEW_ENTRIES or shape[0] > FEW_ENTRIES:
+    if (len(data) > FEW_ENTRIES and shape[0] > FEW_ROWS * 4) or shape[0] > FEW_ENTRIES:
         return sp.csr_array((data, at), shape=shape)
     keys, data = _added((at[0].astype(np.int64) << 32) + at[1], data)
     return compressed(data, keys, keys.searchsorted(np.arange(shape[0] + 1) << 32), shape[1])

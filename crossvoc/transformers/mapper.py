@@ -101,7 +101,7 @@ class Mapper:
         inferred = self._inferred(
             [vectors[row] for row in rows],
             to,
-            needed if is_final else CONCEPTS,
+            needed if is_final and all(language_of(s) for s, _ in direct) else CONCEPTS,
             reasons=reasons or self.decisions.rejects_words(),
         )
         found = {
@@ -109,6 +109,22 @@ class Mapper:
             for row, own in zip(rows, inferred, strict=True)
         }
         return [found.get(row) or self.map(vector, to) for row, vector in enumerate(vectors)]
+
+    def counterparts(self, concept: Term, found: TermVector) -> TermVector:
+        """What one concept was mapped to, with more weight for what means the same.
+
+        A broad class is likely for the records of many concepts, and equivalent to none of them.
+        """
+        learned = [term for term in found if term.probability and not term.relation]
+        if len(learned) < 2:
+            return found
+        space, to = self.matrices.space, found.scheme
+        weights = np.array([term.weight for term in learned])
+        highest, others = weights.max(), space.columns_of(learned) - space.span(to).start
+        for each in self._serving(to).values() if self.is_whole else ():
+            weights *= each.likeness(concept, others, to)
+        new = dict(zip(map(id, learned), (weights * highest / weights.max()).tolist(), strict=True))
+        return TermVector.of(to, (term.weighing(new.get(id(term), term.weight)) for term in found))
 
     def curated(self, vector: TermVector, to: Scheme) -> TermVector:
         """By the mappings that people stated, and no others."""

@@ -16,7 +16,7 @@ from crossvoc.core_vectors.cells import Cells
 from crossvoc.core_vectors.matrices import Matrices
 from crossvoc.core_vectors.sparse import Floats, Matrix, Places
 from crossvoc.core_vectors.stored import Stored, array_field
-from crossvoc.core_vectors.term_vector import Scheme
+from crossvoc.core_vectors.term_vector import Scheme, Term
 from crossvoc.core_vectors.vocabulary import looked_up
 from crossvoc.files.arrays import Arrays
 from crossvoc.thesauri.thesaurus import Thesauri
@@ -25,6 +25,7 @@ from crossvoc.transformers.plugin import (
     BatchTransformer,
     Edge,
     Evidence,
+    Reasons,
     by_thesaurus,
     taught_pairs,
 )
@@ -32,6 +33,7 @@ from crossvoc.transformers.plugin import (
 LEAST_RECORDS = 300  # with fewer, counting does better than a network
 MOST_CONCEPTS = 100_000  # of one thesaurus, those of most records; each costs every row time
 PROPOSED = 60
+LIKENESS = 12  # multiplies the cosine of two concepts; at 0 only their probability counts
 # For each kind of input: its length, beside 1 for words, and how often training hides it.
 SPELT = 0.6  # what the words of a subject's label count, beside 1 for the subject
 GRAMS, PAIRS, CLASSES, NAMES, FACTS, BROADER = 1.1, 0.4, 0.7, 0.3, 0.2, 0.45
@@ -43,6 +45,8 @@ LEAST_CHANCE = 0.25  # that an epoch shows a record for a thesaurus, where it ha
 class Outputs(Stored):
     concepts = array_field()
     vectors = array_field()
+    by_unit = array_field()
+    """The vectors as columns, with which one row is multiplied in half the time."""
     places = array_field()
     """For each concept of the thesaurus, the row of its vector, or else of the last, empty one."""
 
@@ -73,9 +77,12 @@ class Network(BatchTransformer[Outputs]):
             counts = matrices.df[span.start : span.stop] + 1e-3
             kept = np.sort(sparse.top(counts * (sparse.sizes(concepts[to]) > 0), MOST_CONCEPTS))
             vectors = towers.embed(_inputs(concepts[to][kept], units, len(table)), table)
-            places = _units(kept, len(span))
+            vectors = np.pad(vectors, ((0, 1), (0, 0)))
             return Outputs.from_fields(
-                concepts=kept, vectors=np.pad(vectors, ((0, 1), (0, 0))), places=places
+                concepts=kept,
+                vectors=vectors.astype(np.float16),
+                by_unit=vectors.T.copy(),
+                places=_units(kept, len(span)),
             )
 
         learned = {"hashes": hashes[columns], "units": units, "table": table}
@@ -100,15 +107,35 @@ class Network(BatchTransformer[Outputs]):
         return {"cosine": cosines, "behind": candidates.behind(cosines), "belief": belief}
 
     def context(self, likely: Matrix, candidates: Cells, to: Scheme) -> Evidence:
-        vectors, places = self.tables(to).vectors, self.tables(to).places
-        centres = (
-            sparse.compressed(
-                likely.data, places[likely.indices] % len(vectors), likely.indptr, len(vectors)
-            )
-            @ vectors
+        used, own = sparse.compacted(likely)
+        centres = own @ self._vectors(used, to)
+        near = np.einsum(
+            "ij,ij->i", centres[candidates.rows], self._vectors(candidates.columns, to)
         )
-        near = np.einsum("ij,ij->i", centres[candidates.rows], vectors[places[candidates.columns]])
         return {"near": near - candidates.values_of(likely)}
+
+    def reasons(self, batch: Batch, candidates: Cells, to: Scheme) -> Reasons:
+        hidden, vectors = (
+            self._hidden(batch)[candidates.rows],
+            self._vectors(candidates.columns, to),
+        )
+        faint = FAINT * np.einsum("ij,ij->i", hidden, vectors).clip(0)
+        return Reasons(faint, np.full(len(faint), -1), 0 * faint)
+
+    def likeness(self, concept: Term, others: Places, to: Scheme) -> Floats:
+        """By the cosine of their vectors which, unlike a probability, favours no broad class."""
+        space = self.matrices.space
+        own = space.columns_of([concept]) - space.span(concept.scheme).start
+        if not (self.serves(concept.scheme) and space.is_known(space.columns_of([concept]))[0]):
+            return super().likeness(concept, others, to)
+        cosines = self._vectors(others, to) @ self._vectors(own, concept.scheme)[0]
+        likeness: Floats = np.exp(LIKENESS * (cosines - 1))
+        return likeness
+
+    def _vectors(self, concepts: Places, to: Scheme) -> Floats:
+        tables = self.tables(to)
+        vectors: Floats = tables.vectors[tables.places[concepts]].astype(np.float32)
+        return vectors
 
     def _hidden(self, batch: Batch) -> Floats:
         def embed() -> Floats:
@@ -119,8 +146,8 @@ class Network(BatchTransformer[Outputs]):
         return batch.once(self.name, embed)
 
     def _cosines(self, batch: Batch, to: Scheme) -> Floats:
-        vectors: Floats = self.tables(to).vectors
-        return batch.once((self.name, to), lambda: self._hidden(batch) @ vectors.T)
+        by_unit: Floats = self.tables(to).by_unit
+        return batch.once((self.name, to), lambda: self._hidden(batch) @ by_unit)
 
 
 def _blocks(batch: Batch) -> dict[str, Matrix]:

@@ -111,6 +111,10 @@ class BatchTransformer(ABC, Generic[S]):
         faint = candidates.values_of(self.scores(batch, to)) * FAINT
         return Reasons(faint, np.full(len(faint), -1), 0 * faint)
 
+    def likeness(self, concept: Term, others: Places, to: Scheme) -> Floats:
+        """From 0 to 1, how nearly each of some concepts of `to` means the same as another's one."""
+        return np.ones(len(others), np.float32)
+
     def map(self, vector: TermVector, to: Scheme) -> TermVector:
         batch = self.matrices.batch_of(vector)
         found = sparse.row(self.scores(batch, to), 0) if batch.is_known()[0] else Sparse.of()
@@ -158,14 +162,17 @@ def strongest_reasons(
     """For each cell: the method, the term's column or -1, the number of records, and a note."""
     found, best = [("ensemble", -1, 0, "")] * len(cells), np.zeros(len(cells))
     for name, each in sorted(methods.items(), key=lambda named: -named[1].strongest_reason):
-        if (best >= each.strongest_reason).all():
+        if not len(weak := np.flatnonzero(best < each.strongest_reason)):
             break
-        strengths, columns, records, note = each.reasons(batch, cells, to)
-        for at in np.flatnonzero(strengths > best).tolist():
-            found[at], best[at] = (
-                (name, int(columns[at]), round(float(records[at])), note),
-                strengths[at],
-            )
+        rows, own = batch, cells
+        if len(kept := np.unique(cells.rows[weak])) < len(batch) or len(weak) < len(cells):
+            wanted = sparse.with_values(cells.matrix, best < each.strongest_reason)
+            rows = batch.select(kept) if len(kept) < len(batch) else batch
+            own = Cells(sparse.rows(wanted, kept))
+        strengths, columns, records, note = each.reasons(rows, own, to)
+        for at in np.flatnonzero(strengths > best[weak]).tolist():
+            found[weak[at]] = name, int(columns[at]), round(float(records[at])), note
+        best[weak] = np.maximum(best[weak], strengths)
     return found
 
 

@@ -48,12 +48,13 @@ class Corpus(Stored):
     def matrices(self) -> Matrices:
         return Matrices.of(self.space, self.records, self.labels, self.kinds)
 
-    def trial(self, held: HeldOut, space: TermSpace) -> Matrices:
-        """Without what is held out. It keeps nothing of this corpus in memory."""
+    def trial(self, held: HeldOut, folder: Path) -> Matrices:
+        """Without what is held out. Their arrays lie in `folder`, since a trial reads few."""
         shown = np.setdiff1d(np.arange(len(self.kinds)), held.labels)
         records, labels = self.records.select(held.rest), self.labels.select(shown)
-        trial = Matrices.of(space, records, labels, self.kinds[shown])
-        trial.on_trial = True
+        save_arrays(folder, Matrices.of(self.space, records, labels, self.kinds[shown]).arrays)
+        trial = Matrices(load_arrays(folder))
+        trial.records, trial.label_rows, trial.on_trial = records, labels, True
         return trial
 
     def examples(self, trial: Matrices, held: HeldOut) -> dict[Scheme, Practice]:
@@ -117,10 +118,7 @@ def _tried(
 ) -> tuple[Learned, Rehearsal | None]:
     """Learns without the held-out records, fits the ensembles on most and measures on the rest."""
     taught = folder / "transformers"
-    trial = _taught(opened().trial(held, opened().space), thesauri, taught, None)
-    save_arrays(folder / "matrices", trial.matrices.arrays)
-    trial = Model(Matrices(load_arrays(folder / "matrices")), thesauri, trial.arrays, trial.summary)
-    gc.collect()
+    trial = _taught(opened().trial(held, folder / "matrices"), thesauri, taught, None)
     tested, fitting = np.split(held.rows, [min(len(held.rows) // 4, 4 * MOST_MEASURED)])
     progress(f"Fitting the ensembles of {', '.join(trial.matrices.taught)}")
     examples = opened().examples(trial.matrices, held._replace(rows=fitting))

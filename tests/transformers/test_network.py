@@ -55,7 +55,7 @@ def test_a_class_shares_its_probability_among_its_topics(network):
 
 def test_a_score_is_the_softmax_of_the_cosines(network):
     batch = network.matrices.batch_of(analyzer("en").vector("herring"))
-    powers = np.exp(towers.SHARPNESS * network._hidden(batch) @ network.tables("topics").vectors.T)
+    powers = np.exp(towers.SHARPNESS * network._hidden(batch) @ network.tables("topics").by_unit)
     found, known = network.scores(batch, "topics").toarray(), network.tables("topics").concepts
     assert found[0, known] == pytest.approx(powers[0, :-1] / powers[0, :-1].sum(), rel=1e-4)
 

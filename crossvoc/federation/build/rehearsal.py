@@ -46,7 +46,7 @@ def rehearsed(
 
     fixed = precisions(FOR_CONCEPT)
     tried = [
-        FOR_CONCEPT * np.array([a, 1, b, c, 1], np.float32)
+        FOR_CONCEPT * np.array([a, 1, b, 1, c, 1], np.float32)
         for a, b, c in product(FACTORS, repeat=3)
     ]
     best = max(tried, key=lambda weights: precisions(weights).mean())

@@ -3,7 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 
-from crossvoc.core_vectors.sparse import Places
+import numpy as np
+
+from crossvoc.core_vectors import sparse
+from crossvoc.core_vectors.matrices import Matrices
+from crossvoc.core_vectors.sparse import Places, Sparse
 from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of
 from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.federation.query.selectors import without_selectors
@@ -18,6 +22,8 @@ Concepts = dict[Scheme, TermVector]
 GUESSED = 12  # concepts kept for free text
 LEAST_PROBABILITY = 0.002
 SUREST = 5  # guessed concepts whose narrower and broader ones count too
+ACCOMPANIED, COMPANIONS = 3, 20  # so many concepts bring up to so many that go with them
+COUNTED_RECORDS = 500  # of one concept; more change its companions little
 BESIDE_OWN = 0.4  # what mapped concepts keep of their weight in a thesaurus that was met directly
 SHORTEST_BARE_NOTATION = 5  # digits; a shorter number is more often a year or a quantity
 EQUIVALENT = ("exact", "close")
@@ -101,6 +107,30 @@ def neighbours(mapper: Mapper, meant: Sequence[Term]) -> list[Term]:
     around = [term for own in surest for term in mapper.hop(own, own.scheme, stated=True)]
     below = [t for t in around if t.relation == "narrow" and t.origin and reached_by(t.origin, ())]
     return [*around, *with_curated(mapper, below)[len(below) :]]
+
+
+def companions(matrices: Matrices, meant: Sequence[Term]) -> list[Term]:
+    """The concepts that indexers most often give beside the surest of these, in one thesaurus.
+
+    A weight is that of its origin times h / sqrt((f + 2)(g + 2)): of their f and g records, h have
+    both. The 2 makes 1 of 1 weaker than 9 of 9.
+    """
+    space, schemes = matrices.space, by_scheme(meant)
+    scheme = next((each for each in matrices.taught if each in schemes), None)
+    if scheme is None:
+        return []
+    surest, span = schemes[scheme].strongest(ACCOMPANIED).terms, space.span(scheme)
+    found: list[Term] = []
+    for term, column in zip(surest, space.columns_of(surest).tolist(), strict=True):
+        rows = sparse.row(matrices.postings, column).at
+        some = rows[:: 1 + len(rows) // COUNTED_RECORDS]
+        h = Sparse.of(sparse.rows(matrices.subjects, some).indices).within(span)
+        h = h.where(h.at != column).times(len(rows) / max(len(some), 1))
+        cosines = h.values / np.sqrt((matrices.df[h.at] + 2) * (len(rows) + 2))
+        best = sparse.top(cosines, round(COMPANIONS * min(term.weight, 1)))
+        own = Sparse(h.at[best], term.weight * cosines[best])
+        found += space.vector(scheme, own, "association", [term] * len(best), h.values[best])
+    return list(TermVector.of(scheme, found, add=True))
 
 
 def guessed(

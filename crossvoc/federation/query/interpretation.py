@@ -52,6 +52,8 @@ class Interpretation:
     """The concepts that free text as a whole is another name for."""
     corrections: Mapping[str, str] = field(default_factory=dict)
     """For words that no record has, the ones that may have been meant."""
+    companions: tuple[Term, ...] = ()
+    """The concepts that indexers often give beside its own."""
 
     @property
     def language(self) -> str:
@@ -126,10 +128,10 @@ class Interpreter:
                 "Add a concordance, labels, or records that carry both, and build again."
             )
         named = [] if language_of(to) or not language_of(vector.scheme) else self.named(vector)
-        found = [
-            *(t for t in concepts.with_curated(mapper, named) if t.scheme == to),
-            *(mapper.map(vector, to) if mapped is None else mapped),
-        ]
+        mapped = mapper.map(vector, to) if mapped is None else mapped
+        if len(vector) == 1 and not (language_of(vector.scheme) or language_of(to)):
+            mapped = mapper.counterparts(vector.terms[0], mapped)
+        found = [*(t for t in concepts.with_curated(mapper, named) if t.scheme == to), *mapped]
         return TermVector.of(to, mapper.decisions.cleared([*vector, *named], found))
 
     def named(self, typed: TermVector) -> list[Term]:
@@ -162,16 +164,19 @@ class Interpreter:
         likely = [term for term in meant if term.weight >= LIKELY]
         banned = frozenset(mapper.decisions.rejected([*typed, *likely])).union(removed)
         words, corrections = self.wording.slots(typed, banned)
+        meant = concepts.flat(concepts.by_scheme(concepts.without(meant, banned)))
+        beside = concepts.companions(mapper.matrices, meant) if mapper.is_whole else []
         return Interpretation(
             typed,
             words,
-            tuple(concepts.flat(concepts.by_scheme(concepts.without(meant, banned)))),
+            tuple(meant),
             tuple(named),
             tuple(concepts.without(guessed, banned)),
             1.0 if named else _focus(mapper, typed, guessed),
             banned,
             stands_for=tuple(_standing_for(mapper, typed, concepts.without(guessed, banned))),
             corrections=corrections,
+            companions=tuple(concepts.without(mapper.decisions.cleared(meant, beside), banned)),
         )
 
     def _labels(self, named: Sequence[Term], language: str) -> TermVector:

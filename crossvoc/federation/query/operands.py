@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, cast
 
 from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of
@@ -51,7 +52,7 @@ class Unindexed:
     """The named ones, those below them, and their equivalents."""
     is_learned: bool
     """Whether training records carry any of them."""
-    otherwise: Condition
+    otherwise: Callable[[], Condition]
 
 
 @dataclass(frozen=True, slots=True)
@@ -240,12 +241,16 @@ class Operands:
         inside = [t for t in inside if not any((t.scheme, p) in self._removed for p in t.together)]
         whole = tuple(term for term in inside if not term.together)
         is_learned = bool(mapper.matrices.df[mapper.matrices.space.columns_of(whole)].any())
-        same = [
-            t for t in inside if concepts.reached_by(t, ("exact",), after=starts) and not t.together
-        ]
-        otherwise = joined(AnyOf, [*_carrying(loose), *self._labels(same)])
+
+        def otherwise() -> Condition:
+            same = (t for t in whole if concepts.reached_by(t, ("exact",), after=starts))
+            return joined(AnyOf, [*_carrying(loose), *self._labels(same)])
+
         return AnyOf(
-            (*_carrying(inside), Unindexed(named[0].scheme, named, whole, is_learned, otherwise))
+            (
+                *_carrying(inside),
+                Unindexed(named[0].scheme, named, whole, is_learned, cache(otherwise)),
+            )
         )
 
     def _labels(self, named: Iterable[Term]) -> Iterator[Condition]:

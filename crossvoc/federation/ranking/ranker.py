@@ -15,12 +15,13 @@ from crossvoc.federation.ranking import signals
 from crossvoc.federation.ranking.pool import Pool, Postings
 from crossvoc.federation.ranking.vector_signals import VectorSignals
 
-SIGNALS = ("words", "subjects", "both", "cosine", "relations")
+SIGNALS = ("words", "subjects", "both", "companions", "cosine", "relations")
 """In the order of the weights. "both" is the product of the first two."""
 # For running text, and for a query that is one concept. A query's focus mixes the two rows.
-FOR_TEXT = np.array([1.0, 0.2, 0.0, 3.0, 0.15], np.float32)
-FOR_CONCEPT = np.array([0.02, 1.0, 0.1, 0.05, 0.02], np.float32)
-FOR_SERIES = np.array([0.1, 0.6, 0.4, 0.02, 0.02], np.float32)  # its code says more than its title
+FOR_TEXT = np.array([1.0, 0.2, 0.0, 0.05, 3.0, 0.15], np.float32)
+FOR_CONCEPT = np.array([0.02, 1.0, 0.1, 0.3, 0.05, 0.0], np.float32)
+# The code of a series says more than its title.
+FOR_SERIES = np.array([0.1, 0.6, 0.4, 0.0, 0.02, 0.02], np.float32)
 
 DEPTH, BY_PROFILE = 150, 50  # records that the costlier signals reach: the best, and the profile's
 # The best records stand for the query, weighted by a power of their score, and give their words.
@@ -30,6 +31,7 @@ TRANSLATED = 0.02  # what those words count if the records were found through tr
 LIFT, LIFTED, NEIGHBOURS = 0.5, 100, 5
 FAR = 0.1  # neighbours whose cosines add up to this are trusted by half
 FAINT = 0.002  # a record with none of the words, and subjects that score less, is no hit
+FAINT_COMPANIONS = 0.005
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class Signals(NamedTuple):
     words: Floats
     subjects: Postings
     concepts: Sequence[Term]
+    companions: Postings
     profile: Sparse
 
 
@@ -77,36 +80,38 @@ class Ranker:
             pool, self.matrices, concepts, more.revised, inferred=more.learned
         )
         subjects *= allowed & (subjects >= FAINT)
+        beside, held = signals.summed_subjects(
+            pool, self.matrices, meaning.companions, more.revised
+        )
+        beside *= allowed & (beside >= FAINT_COMPANIONS)
         weights = meaning.focus * self.for_concept + (1 - meaning.focus) * FOR_TEXT
-        scores = _cheap(words, subjects, weights)
+        scores = _cheap(words, subjects, weights) + weights[3] * beside * ~pool.is_series
         if (series := pool.is_series).any() and subjects[series].any():
             scores = np.where(series, _cheap(words, subjects, FOR_SERIES), scores)
 
         best, profile = sparse.top(scores, DEPTH), more.profile
         if more.learned:
             profile = Sparse.sum([profile, self._profile(pool, meaning, best, scores)])
-        cosines = relations = np.zeros(len(best), np.float32)
+        cosines = np.zeros(len(best), np.float32)
         if len(profile.at):
             holding = signals.holding(pool, profile.strongest(ASKED_TERMS)) * allowed
             holding[best] = 0
             best = np.append(best, sparse.top(holding * ~series, BY_PROFILE))
             cosines = np.maximum(self.vectors.cosines(pool, profile, best), 0)
         relations = np.zeros(len(best), np.float32)
-        if more.learned and len(meaning.typed) > 1 and not meaning.is_record:
+        if more.learned and weights[-1] and len(meaning.typed) > 1 and not meaning.is_record:
             relations = np.maximum(
                 self.vectors.relations(pool, meaning.typed.text, meaning.language, best), 0
             )
-        table = np.array(
-            [words[best], subjects[best], words[best] * subjects[best], cosines, relations],
-            np.float32,
-        ).T
+        cheap = words[best], subjects[best], words[best] * subjects[best], beside[best]
+        table = np.array([*cheap, cosines, relations], np.float32).T
         scores[best] += np.where(
-            series[best], table[:, 3:] @ FOR_SERIES[3:], table[:, 3:] @ weights[3:]
+            series[best], table[:, 4:] @ FOR_SERIES[4:], table[:, 4:] @ weights[4:]
         )
         if more.learned and (share := LIFT * (1 - meaning.focus) * meaning.brevity) > 0.05:
             texts = best[sparse.top(scores[best] * ~series[best], LIFTED)]
             scores[texts] = _lifted(scores[texts], pool, texts, share)
-        return Signals(scores, best, table, words, found, concepts, profile)
+        return Signals(scores, best, table, words, found, concepts, held, profile)
 
     def _profile(self, pool: Pool, meaning: Interpretation, best: Places, scores: Floats) -> Sparse:
         """The most telling terms of the best texts (pseudo-relevance feedback)."""

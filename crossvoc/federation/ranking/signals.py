@@ -1,4 +1,4 @@
-"""The two signals that postings give for every record: the query's words, and its subjects."""
+"""The signals that postings give for every record: the query's words, and its subjects."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -119,6 +119,17 @@ def subjects(
         if leading and (scheme, is_same) != (leading, True) and matrices.both(scheme, leading):
             sums[number] *= np.where(pool.is_series, np.float32(1), np.float32(BESIDE_LEADING))
     return SubjectScores(sums.max(axis=0), found._replace(values=values))
+
+
+def summed_subjects(
+    pool: Pool, matrices: Matrices, concepts: Sequence[Term], revised: Revised
+) -> SubjectScores:
+    """As `subjects`, but all concepts simply add up."""
+    columns, scores = matrices.space.columns_of(concepts), np.zeros(len(pool), np.float32)
+    found = _revised(pool.postings(columns), columns, revised)
+    weights = np.array([term.weight for term in concepts], np.float32)
+    np.add.at(scores, found.rows, weights[found.terms] * found.values)
+    return SubjectScores(scores, found)
 
 
 def _revised(found: Postings, columns: Places, revised: Revised) -> Postings:

@@ -1,7 +1,7 @@
 """An operand's condition in the terms of the local index, and in those of a server."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from crossvoc.core_vectors import sparse
@@ -41,28 +41,29 @@ class Conditions:
                 return rewritten(node.condition, leaf)
             if not isinstance(node, Unindexed):
                 return node
-            ways: list[Any] = [node.otherwise]
-            if not self.mapper.is_whole:
-                ways += self._stand_ins(node, self.snapshot.thesauri)
-            else:
-                revisions, space = self.snapshot.revisions(), self.mapper.matrices.space
-                columns = space.columns_of(node.concepts)
-                inferred = Holds(columns, self.cut, revisions.of(node.concepts))
-                if refused := revisions.refusing(node.named):
-                    ways = [AllOf((node.otherwise, Not(Holds(columns[:0], 1, refused))))]
-                series = self.snapshot.index.inverted.has_series
-                # With no record and no ensemble to go by, only its labels speak for a concept.
-                if not (node.is_learned or self.snapshot.model.ensemble(node.scheme).arrays):
-                    inferred = replace(inferred, least=1.0)
-                ways = [
-                    inferred,
-                    *([AllOf((HasValue((SERIES,)), *ways))] * series if node.is_learned else ways),
-                ]
+            ways = self._inferred(node) if self.mapper.is_whole else self._mapped(node)
             return AllOf((joined(AnyOf, ways), Not(Equals("indexed", node.scheme))))
 
         return self.snapshot.index.catalogue.clause(
             rewritten(condition, leaf), self.mapper.matrices
         )
+
+    def _mapped(self, node: Unindexed) -> list[Any]:
+        return [node.otherwise(), *self._stand_ins(node, self.snapshot.thesauri)]
+
+    def _inferred(self, node: Unindexed) -> list[Any]:
+        """Labels stand in where nothing was learned, and for series, which have no inference."""
+        revisions, columns = self.snapshot.revisions(), self.mapper.matrices.space.columns_of
+        # With no record and no ensemble to go by, only its labels speak for a concept.
+        is_trusted = node.is_learned or self.snapshot.model.ensemble(node.scheme).arrays
+        least = self.cut if is_trusted else 1.0
+        inferred = Holds(columns(node.concepts), least, revisions.of(node.concepts))
+        if node.is_learned and not self.snapshot.index.inverted.has_series:
+            return [inferred]
+        also: list[Any] = [HasValue((SERIES,))] * node.is_learned
+        if refused := revisions.refusing(node.named):
+            also.append(Not(Holds(columns(()), 1, refused)))
+        return [inferred, joined(AllOf, [*also, node.otherwise()])]
 
     def for_server(self, condition: Tree[Operand], profile: SourceProfile) -> Condition:
         """It has no inferred subjects, so labels and telling codes stand in for a heading.
@@ -80,7 +81,7 @@ class Conditions:
                 case Operand(_, inner, is_heading):
                     return rewritten(inner, leaf if is_heading else of_a_word)
                 case Unindexed():
-                    return self._unindexed(node, rewritten(node.otherwise, leaf), profile)
+                    return self._unindexed(node, rewritten(node.otherwise(), leaf), profile)
                 case Equals("assigned", value):
                     scheme, _, id = value.partition(":")
                     return leaf(Terms(TermVector(scheme, (Term(scheme, id),))))

@@ -69,6 +69,6 @@ def _parts(condition: Any, infers: bool) -> Iterator[Any]:
         elif isinstance(leaf, Operand):
             yield from _parts(leaf.condition, infers)
         elif isinstance(leaf, Unindexed) and not (infers and leaf.is_learned):
-            yield from _parts(leaf.otherwise, infers)
+            yield from _parts(leaf.otherwise(), infers)
         else:
             yield leaf

@@ -14,6 +14,7 @@ from crossvoc.core_vectors.term_vector import Term, text_scheme
 from crossvoc.core_vectors.text.analysis import fold
 from crossvoc.core_vectors.tokens import AUTHORS, Tokens
 from crossvoc.federation.ranking import encodings, judged
+from crossvoc.federation.ranking.pool import Postings
 from crossvoc.federation.search.search import Ranking
 from crossvoc.federation.search.series_hits import series_reasons
 from crossvoc.transformers.plugin import strongest_reasons
@@ -38,13 +39,26 @@ class Subject(NamedTuple):
 
 def subjects_of(ranking: Ranking, rows: Places) -> dict[int, list[Subject]]:
     """For each row, those that add most to its score."""
-    signals, found = ranking.scored.signals, defaultdict(list)
-    wanted = np.zeros(len(ranking.found.pool), bool)
+    signals = ranking.scored.signals
+    return _held(ranking, signals.subjects, signals.concepts, rows, LEAST_SHOWN)
+
+
+def _held(
+    ranking: Ranking, postings: Postings, concepts: Sequence[Term], rows: Places, least: float
+) -> dict[int, list[Subject]]:
+    wanted, found = np.zeros(len(ranking.found.pool), bool), defaultdict(list)
     wanted[rows] = True
-    kept = np.flatnonzero(wanted[signals.subjects.rows] & (signals.subjects.values >= LEAST_SHOWN))
-    for place, row, value in zip(*(each[kept].tolist() for each in signals.subjects), strict=True):
-        found[row].append(Subject(signals.concepts[place], value))
+    kept = np.flatnonzero(wanted[postings.rows] & (postings.values > least))
+    for place, row, value in zip(*(each[kept].tolist() for each in postings), strict=True):
+        found[row].append(Subject(concepts[place], value))
     return {row: _strongest(found[row]) for row in rows.tolist()}
+
+
+def _as_subject(concept: Term, probability: float) -> Term:
+    """The end of the trail to a companion of the query's concepts."""
+    if probability == 1:
+        return concept._replace(note="often assigned with it")
+    return concept._replace(note="often assigned with it, inferred", probability=probability)
 
 
 def _strongest(subjects: list[Subject]) -> list[Subject]:
@@ -92,6 +106,9 @@ def reasons(ranking: Ranking, subjects: dict[int, list[Subject]]) -> dict[int, l
         for row, ends in found.items():
             ends += series_reasons(answers, row, meaning.language)
     found = {row: ends or last_resort[row] for row, ends in found.items()}
+    unexplained = np.array([row for row in found if not found[row]], np.int32)
+    beside = _held(ranking, ranking.scored.signals.companions, meaning.companions, unexplained, 0)
+    found |= {row: [_as_subject(*own[0])] for row, own in beside.items() if own}
     if len(unexplained := np.array([row for row in found if not found[row]], np.int32)):
         near = ranking.scored.signals.words[unexplained] > 0
         for row in unexplained[near].tolist():

@@ -95,7 +95,7 @@ def signals_of(
         senses = snapshot.senses if meaning.typed and meaning.focus < 1 else None
         more = replace(
             more,
-            revised=snapshot.revisions().of(meaning.concepts),
+            revised=snapshot.revisions().of([*meaning.concepts, *meaning.companions]),
             sense=partial(senses.records, meaning.typed.text, _known_share(reading))
             if senses
             else None,

@@ -48,7 +48,7 @@ def _densest(text: str, language: str, stems: Set[str]) -> tuple[int, int]:
     stem, lowered = analyzer(language).stem, text.lower()
     words = list(set(spellings(text)))
     matching = compress(words, map(stems.__contains__, map(stem, words)))
-    places = sorted((place, stem(word)) for word in matching for place in _places(lowered, word))
+    places = sorted([(place, stem(word)) for word in matching for place in _places(lowered, word)])
     reach = LENGTH - LEAD
     starts, found = [place for place, _ in places], [each for _, each in places]
     stretches = [
