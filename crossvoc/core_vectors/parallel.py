@@ -16,6 +16,7 @@ from multiprocessing.process import BaseProcess
 from threading import Thread
 from typing import Any, TypeVar
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from crossvoc.files.errors import CrossvocError
@@ -27,9 +28,7 @@ WORTH_A_PROCESS = 64  # items; below this, starting processes costs more than it
 CHUNKS_PER_CORE = 16
 WAITING_PER_CORE = 2  # items of a stream; more keep no worker busier, and take memory
 MOST_THREADS = 4  # more mostly wait for the interpreter
-# glibc's M_MMAP_THRESHOLD and M_TRIM_THRESHOLD in a worker. With less, it gives the memory of each
-# batch back to the system, and a tenth of the time goes into getting it again.
-KEPT_MEMORY = {-3: 32 << 20, -1: 64 << 20}
+KEPT_MEMORY = 31 << 20  # bytes; just below the most that glibc adapts to
 LOOK_PAUSE = 0.2  # seconds between two looks at lasting workers
 
 _job: Callable[[Any], Any] | None = None
@@ -147,6 +146,14 @@ def in_background(work: Callable[..., R], *arguments: Any) -> Future[R]:
     return future
 
 
+def keep_freed_memory() -> None:
+    """Saves the time of getting each large temporary array's pages from the system again.
+
+    Once glibc has seen a large block freed, it keeps blocks of up to that size for the next use.
+    """
+    np.empty(KEPT_MEMORY, np.uint8)
+
+
 def return_freed_memory() -> None:
     """glibc keeps it for later, and each worker that used it would get a copy of its own."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
@@ -156,9 +163,7 @@ def return_freed_memory() -> None:
 def _adopt(job: Callable[[Any], Any]) -> None:
     global _job
     _job = job
-    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-        for option, size in KEPT_MEMORY.items():
-            mallopt(option, size)
+    keep_freed_memory()
     gc.freeze()  # a collection would write to every inherited object, and so copy its page
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker without a traceback
     Thread(target=_end_with_parent, daemon=True).start()

@@ -26,8 +26,8 @@ FEW_ENTRIES = 5000  # up to here numpy's sort is quicker than scipy's conversion
 # Up to here one row at a time is quicker than sparse_dot_topn, which copies its input. The two
 # choose differently among equal entries.
 FEW_ROWS = 16
-FEW_GATHERED = 20_000  # entries of chosen rows; scipy copies more than these quicker than numpy
-GROUPS_PER_ENTRY = 10  # more give a closer bound, and take longer to find it
+FEW_GATHERED = 10_000  # entries of chosen rows; scipy copies more than these quicker than numpy
+GROUPS_PER_ENTRY, LEAST_GROUPS = 10, 512  # more give a closer bound, and take longer to find it
 
 _EMPTY = vars(sp.csr_array((0, 0)))
 
@@ -95,6 +95,8 @@ def _added(keys: Places, values: Floats) -> tuple[Places, Floats]:
 
 def top(values: NDArray[Any], count: int, least: float = 0) -> Places:
     """The places of the largest values above `least`, best first; of equals, the earlier."""
+    if count and len(values) > 20 * max(GROUPS_PER_ENTRY * count, LEAST_GROUPS):
+        least = max(least, np.nextafter(_bounds(values[None], count)[0, 0], -np.inf))
     at = (values > least).nonzero()[0]
     if 0 < count < len(at):
         positive = values[at]
@@ -105,21 +107,27 @@ def top(values: NDArray[Any], count: int, least: float = 0) -> Places:
 def top_in_rows(values: Floats, count: int) -> Matrix:
     """The `count` largest entries in each row of a dense array, without zeros.
 
-    The maxima of groups of columns give a bound first, which is ten times quicker than selection.
-
     >>> top_in_rows(np.array([[1.0, 3, 2], [0, -1, 5]]), 2).toarray().tolist()
     [[0.0, 3.0, 2.0], [0.0, 0.0, 5.0]]
     """
-    rows, width = values.shape
-    groups = min(width, GROUPS_PER_ENTRY * count)
-    maxima = values[:, : width - width % groups].reshape(rows, -1, groups).max(axis=1)
-    rank = groups - min(count, groups)
-    bounds = np.partition(maxima, rank)[:, [rank]]
+    (rows, width), bounds = values.shape, _bounds(values, count)
     at = np.flatnonzero(values >= np.where(bounds, bounds, TINY))
     starts = at.searchsorted(np.arange(rows + 1) * width)
     return strongest_in_rows(
         compressed(values[divmod(at, width)], at % width, starts, width), count
     )
+
+
+def _bounds(values: Floats, count: int) -> Floats:
+    """For each row, a value that at least `count` of its entries reach, and seldom many more.
+
+    It comes from the maxima of groups of columns, in a tenth of the time that selection takes.
+    """
+    rows, width = values.shape
+    groups = min(width, max(GROUPS_PER_ENTRY * count, LEAST_GROUPS))
+    maxima = values[:, : width - width % groups].reshape(rows, -1, groups).max(axis=1)
+    rank = groups - min(count, groups)
+    return np.partition(maxima, rank)[:, [rank]]
 
 
 def compressed(data: Floats, indices: Places, starts: Places, width: int) -> Matrix:

@@ -128,8 +128,9 @@ class TermSpace(Stored):
     def places(self, hashes: Hashes) -> Places:
         """The columns of terms, stems, n-grams or pairs. A stop word, with the hash 0, has -1."""
         known = looked_up(self.arrays["known_hashes"], self.arrays["known_columns"], hashes)
-        strangers = (hashes % np.uint64(STRANGERS)).astype(np.int32) + (self.width - STRANGERS)
-        return np.where((known >= 0) | (hashes == 0), known, strangers)
+        if len(new := ((known < 0) & (hashes > 0)).nonzero()[0]):
+            known[new] = hashes[new] % STRANGERS + (self.width - STRANGERS)
+        return known
 
     def is_known(self, columns: Places) -> sparse.Mask:
         return columns < self.width - STRANGERS
@@ -148,7 +149,7 @@ class TermSpace(Stored):
     def located(self, vector: TermVector) -> TermVector:
         """With each term's column filled in."""
         pairs = zip(vector, self.columns_of(vector).tolist(), strict=True)
-        terms = tuple(t if t.column is not None else t._replace(column=c) for t, c in pairs)
+        terms = tuple(t if t.column is not None else t.at(c) for t, c in pairs)
         return TermVector(vector.scheme, terms, vector.text)
 
     def counts(self, tokens: Tokens, *fields: str) -> Matrix:

@@ -49,6 +49,9 @@ class Term(NamedTuple):
     def weighing(self, weight: float) -> "Term":
         return tuple.__new__(Term, (self[0], self[1], weight, *self[3:]))  # `_replace` is slow
 
+    def at(self, column: int) -> "Term":
+        return tuple.__new__(Term, (*self[:-2], column, self[-1]))
+
     def trail(self) -> list["Term"]:
         """The terms that led here, from the query onward."""
         return [*(self.origin.trail() if self.origin else []), self]

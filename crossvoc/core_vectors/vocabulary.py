@@ -105,8 +105,9 @@ def looked_up(known: Hashes, places: Places, wanted: Hashes) -> NDArray[np.int32
         at[order] = known.searchsorted(wanted[order])
     else:
         at = known.searchsorted(wanted)
-    at = np.minimum(at, len(known) - 1)
-    return np.where(known[at] == wanted, places[at], -1).astype(np.int32)
+    found = places.take(at, mode="clip").astype(np.int32, copy=False)
+    found[known.take(at, mode="clip") != wanted] = -1
+    return found
 
 
 def distinct(hashes: Hashes) -> tuple[Places, NDArray[np.int32]]:

@@ -17,6 +17,8 @@ TRANSLATIONS, LEAST_WEIGHT = 12, 0.01  # of one word; more find little, and leng
 # What a word's own spelling and its cognates count at least. A name may look like a known word.
 BY_SPELLING = 0.3
 WELL_KNOWN = 0.9  # a word whose translations are trusted so far needs no cognates
+SURE = 0.25  # from this weight on, a learned translation may meet the word in a result set
+MOST_TRANSLATED = 100  # words of one query; further ones count as typed, and save their time
 MAIN = 0.25  # of the weight of a word's best term
 
 
@@ -47,20 +49,19 @@ def as_typed(word: Term, to: Scheme, weight: float = 1.0) -> tuple[Term, ...]:
 
 
 def slots(mapper: Mapper, typed: TermVector, to: Scheme) -> tuple[Slot, ...]:
-    if not mapper.transformers:
-        return tuple(Slot(word, word.weight, as_typed(word, to)) for word in typed)
-    space = mapper.matrices.space
-    wholes = [word._replace(weight=1.0) for word in typed]
+    space, count = mapper.matrices.space, MOST_TRANSLATED if mapper.transformers else 0
+    first, further = typed.terms[:count], typed.terms[count:]
+    wholes = [word.weighing(1.0) for word in first]
     parts = [space.parts_of(word) for word in wholes]
     words = [*wholes, *(piece for pieces in parts for piece in pieces)]
     found = _variants(mapper, words) if to == typed.scheme else _translations(mapper, words, to)
     result = []
-    for word, whole, pieces in zip(typed, wholes, parts, strict=True):
+    for word, whole, pieces in zip(first, wholes, parts, strict=True):
         terms, known = found[id(whole)]
         result.append(Slot(word, word.weight, terms))
         share = word.weight * (1 - known * (1 - BESIDE_THE_WHOLE))
         result += [Slot(piece, share, found[id(piece)][0]) for piece in pieces]
-    return tuple(result)
+    return (*result, *(Slot(word, word.weight, as_typed(word, to)) for word in further))
 
 
 def translated(own: Sequence[Slot], to: Scheme) -> TermVector:
@@ -103,8 +104,10 @@ def _translations(mapper: Mapper, words: list[Term], to: Scheme) -> Found:
         same = space.located(TermVector(to, as_typed(word, to, share)))
         if known >= 1 - BY_SPELLING and not space.uses[space.columns_of(same)].any():
             same = TermVector(to)  # a well-known word that no record of this language has
-        spelt = (term.weighing(term.weight * share) for term in alike[id(word)])
-        terms = TermVector.of(to, [*_evened(learned[id(word)], to), *same, *spelt])
+        evened = _evened(learned[id(word)], to)
+        sure = {term.id for term in evened if term.weight >= SURE}
+        spelt = (t.weighing(t.weight * share) for t in alike[id(word)] if t.id not in sure)
+        terms = TermVector.of(to, [*evened, *same, *spelt])
         kept = mapper.decisions.cleared([word], (t for t in terms if t.weight >= LEAST_WEIGHT))
         found[id(word)] = tuple(kept), known
     return found

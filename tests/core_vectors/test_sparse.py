@@ -67,3 +67,22 @@ def test_the_top_is_positive_and_breaks_ties_by_place(values, count):
 def test_a_product_of_few_or_many_entries_is_the_dense_one(a, b, copies):
     a = np.tile(a, (copies, 1))
     assert_allclose(sparse.product(sp.csr_array(a), sp.csr_array(b.T)).toarray(), a @ b.T)
+
+
+@given(st.integers(0, 1000), st.sampled_from([3, 700, 30_011]), st.sampled_from([1, 5, 60]))
+def test_the_top_of_long_rows_is_what_sorting_gives(seed, width, count):
+    values = np.random.default_rng(seed).integers(-20, 2000, (2, width)).astype(np.float32)
+    order = np.argsort(-values, axis=1, kind="stable")[:, :count]
+    best = np.take_along_axis(values, order, axis=1)
+    assert sparse.top(values[0], count).tolist() == order[0][best[0] > 0].tolist()
+    found = sparse.top_in_rows(values, count).toarray()
+    assert_allclose(found, values * (found != 0))
+    assert_allclose(found.sum(axis=1), best.sum(axis=1))
+
+
+@given(st.lists(st.integers(0, 4), max_size=6), st.sampled_from([7, 30_000]))
+def test_chosen_rows_are_those_of_the_dense_table_however_long(places, width):
+    table = np.random.default_rng(0).integers(0, 3, (5, width)).astype(np.float32)
+    assert_allclose(
+        sparse.rows(sp.csr_array(table), np.array(places, int)).toarray(), table[places]
+    )

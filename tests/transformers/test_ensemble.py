@@ -38,6 +38,16 @@ def test_it_gives_the_true_probabilities_although_wrong_candidates_were_left_out
     assert perceptron(x) == pytest.approx(chance(x), abs=0.07)
 
 
+def test_it_is_true_too_where_easy_wrong_candidates_were_left_out_more_often():
+    rng = np.random.default_rng(0)
+    x = rng.uniform([100, -1], [104, 1], (20_000, 2)).astype(np.float32)
+    right, kept = rng.random(len(x)) < chance(x), (x[:, 0] - 99.5) / 4.5
+    rows = right | (rng.random(len(x)) < kept)
+    network = Perceptron.fit(x[rows], right[rows])
+    x = np.float32([[100.5, 0], [101.5, 0.5], [103, 0]])
+    assert network(x, (x[:, 0] - 99.5) / 4.5) == pytest.approx(chance(x), abs=0.05)
+
+
 def test_evidence_beyond_what_it_has_seen_counts_as_the_nearest_that_it_has(perceptron):
     far, near = perceptron(np.float32([[1e6, 0], [104, 0]]))
     assert far == pytest.approx(near, abs=0.01)

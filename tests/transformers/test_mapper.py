@@ -1,9 +1,13 @@
 """The scheme graph, with methods whose answers are written down here."""
 
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
 
 from crossvoc.core_vectors.term_vector import Term, TermVector
-from crossvoc.thesauri.thesaurus import Thesauri
+from crossvoc.sources.record import Record
+from crossvoc.thesauri.thesaurus import Concept, Thesauri, Thesaurus
 from crossvoc.transformers.contract import matrices_of
 from crossvoc.transformers.decisions import Decisions
 from crossvoc.transformers.ensemble import Ensemble
@@ -117,3 +121,24 @@ def test_a_measured_pair_is_not_mapped_by_way_of_words():
         Table("text:en", "c", 1, word={"chained": 1}),
     ]
     assert [term.id for term in mapped(tables, qualities={"a c": 0.1})] == ["direct"]
+
+
+def test_one_concept_is_mapped_to_its_counterpart_before_a_likelier_broad_class():
+    thesauri = Thesauri([Thesaurus.of("c", [Concept("broad"), Concept("same"), Concept("stated")])])
+    matrices = matrices_of([Record("r", subjects={"c": ("broad", "same", "stated")})], thesauri)
+    space, alike = matrices.space, {"broad": 0.25, "same": 1.0}
+    mapper = Mapper(matrices, thesauri, {}, Decisions(), Ensemble, Measured(), {})
+
+    def likeness(concept, others, to):
+        return np.array([alike[space.term(space.span(to)[n]).id] for n in others])
+
+    mapper._serving = lambda to: {"method": SimpleNamespace(likeness=likeness)}
+    found = [Term("c", id, p, probability=p) for id, p in (("broad", 0.6), ("same", 0.3))]
+    found.append(Term("c", "stated", 1.0, relation="exact"))
+    weighed = mapper.counterparts(Term("a", "x"), TermVector.of("c", found))
+    assert [(t.id, t.probability) for t in weighed] == [
+        ("stated", None),
+        ("same", 0.3),
+        ("broad", 0.6),
+    ]
+    assert [t.weight for t in weighed] == pytest.approx([1, 0.6, 0.3])

@@ -53,6 +53,13 @@ def test_a_class_shares_its_probability_among_its_topics(network):
     assert found.pop("T2") + found["T3"] > 0.99 and found.pop("T3") > 10 * max(found.values())
 
 
+def test_a_topic_is_most_like_its_own_class(network):
+    for n in range(6):
+        likeness = network.likeness(Term("topics", f"T{n}"), np.arange(3), "classes")
+        space = network.matrices.space
+        assert space.term(space.span("classes")[likeness.argmax()]).id == f"C{n // 2}"
+
+
 def test_a_score_is_the_softmax_of_the_cosines(network):
     batch = network.matrices.batch_of(analyzer("en").vector("herring"))
     powers = np.exp(towers.SHARPNESS * network._hidden(batch) @ network.tables("topics").by_unit)

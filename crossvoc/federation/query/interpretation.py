@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language
 from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.federation.query import concepts
 from crossvoc.federation.query.concepts import LabelSearch
+from crossvoc.federation.query.heading_sets import HeadingSets
 from crossvoc.federation.query.wording import Wording
 from crossvoc.files.errors import UsageError
 from crossvoc.sources.record import Record
@@ -81,6 +83,10 @@ class Interpreter:
     wording: Wording
     selectors: Places
     labels: LabelSearch | None = None
+
+    @cached_property
+    def heading_sets(self) -> HeadingSets:
+        return HeadingSets(self.mapper, self.wording.languages)
 
     def query(
         self, text: str, language: str, headings: Sequence[Term] = (), removed: Collection[Key] = ()

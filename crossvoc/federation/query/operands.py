@@ -1,13 +1,13 @@
 """The set of records that an operand stands for. It is the same wherever the operand stands."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, cast
 
-from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of
+from crossvoc.core_vectors.term_vector import Term
 from crossvoc.core_vectors.text.analysis import Analyzer, analyzer
 from crossvoc.federation.query import concepts
+from crossvoc.federation.query.heading_sets import Unindexed
 from crossvoc.federation.query.interpretation import Interpretation, Interpreter
 from crossvoc.federation.query.series_questions import SeriesQuestions
 from crossvoc.federation.query.tree import Heading, QueryNode, Word, written
@@ -26,33 +26,16 @@ from crossvoc.sources.request import (
     rewritten,
 )
 from crossvoc.transformers.decisions import Key
+from crossvoc.transformers.translation import SURE
 
-# A translation stands for a word if it has this weight, and people stated it or several records
+# A translation stands for a word if it has the weight SURE, and people stated it or several records
 # taught it. Looser limits find more, and make AND mean less.
-TRANSLATIONS, LEAST_WEIGHT, LEAST_RECORDS = 3, 0.25, 2
-LOOSE = 0.4  # the least weight of a broader or overlapping code that stands in for a heading
+TRANSLATIONS, LEAST_RECORDS = 3, 2
 LONGEST_LABEL = 6  # words of a query that are tried as one label
 MOST_WORDS = 24  # of a query whose runs of words are tried as labels
-MOST_LABELS = 12  # of one concept, whose words stand in for it
 
 StandIns = dict[str, list[Term]]
 """By the stem of each typed word: itself in each language, its spellings and translations."""
-
-
-@dataclass(frozen=True, slots=True)
-class Unindexed:
-    """Met by a record with no subjects in `scheme`, if one of the concepts is probable enough.
-
-    Where nothing was inferred for the record, it has to meet `otherwise`.
-    """
-
-    scheme: Scheme
-    named: tuple[Term, ...]
-    concepts: tuple[Term, ...]
-    """The named ones, those below them, and their equivalents."""
-    is_learned: bool
-    """Whether training records carry any of them."""
-    otherwise: Callable[[], Condition]
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,10 +113,9 @@ class Operands:
 
     def heading(self, named: Sequence[Term], *, explode: bool = True) -> Tree[Unindexed]:
         """The concepts, narrower ones and equivalents; for other records, what is inferred."""
-        return joined(
-            AnyOf,
-            (self._concepts(own.terms, explode) for own in concepts.by_scheme(named).values()),
-        )
+        condition, removed = self._interpreter.heading_sets.condition, frozenset(self._removed)
+        owns = concepts.by_scheme(named).values()
+        return joined(AnyOf, (condition(own.terms, explode, removed) for own in owns))
 
     def _leaf(self, leaf: Any) -> Tree[Unindexed]:
         if isinstance(leaf, Word):
@@ -218,54 +200,6 @@ class Operands:
                 return length, named
         return 1, []
 
-    def _concepts(self, named: Sequence[Term], explode: bool) -> Tree[Unindexed]:
-        mapper = self._mapper
-        widen = (
-            concepts.with_narrower
-            if explode and mapper.transformers
-            else lambda _, terms: list(terms)
-        )
-        named = tuple(term.weighing(1.0) for term in named)
-        reached = concepts.with_curated(mapper, widen(mapper.thesauri, named), beside_own=1)
-        within = ("exact", "close", "narrow") if explode else concepts.EQUIVALENT
-        starts = set(map(id, named))
-        inside = [term for term in reached if concepts.reached_by(term, within, after=starts)]
-        crossed = [term for term in inside if term.scheme != named[0].scheme]
-        inside = [*inside, *widen(mapper.thesauri, crossed)[len(crossed) :]]
-        met = {named[0].scheme, *(term.scheme for term in crossed)}
-        loose = [term for term in reached if term.weight >= LOOSE and term.scheme not in met]
-        inside, loose = (
-            concepts.without(mapper.decisions.cleared(named, own), self._removed, but=named)
-            for own in (inside, loose)
-        )
-        inside = [t for t in inside if not any((t.scheme, p) in self._removed for p in t.together)]
-        whole = tuple(term for term in inside if not term.together)
-        is_learned = bool(mapper.matrices.df[mapper.matrices.space.columns_of(whole)].any())
-
-        def otherwise() -> Condition:
-            same = (t for t in whole if concepts.reached_by(t, ("exact",), after=starts))
-            return joined(AnyOf, [*_carrying(loose), *self._labels(same)])
-
-        return AnyOf(
-            (
-                *_carrying(inside),
-                Unindexed(named[0].scheme, named, whole, is_learned, cache(otherwise)),
-            )
-        )
-
-    def _labels(self, named: Iterable[Term]) -> Iterator[Condition]:
-        """All the words of one label, in a language that records have."""
-        for concept in (c for c in named if c.id in self._mapper.thesauri[c.scheme]):
-            labels = self._mapper.thesauri[concept.scheme][concept.id].labels
-            for language in filter(None, map(language_of, self._interpreter.wording.languages)):
-                for label in labels.get(language, ())[:MOST_LABELS]:
-                    words = [
-                        w._replace(origin=concept, method="labels", relation="exact")
-                        for w in analyzer(language).vector(label)
-                    ]
-                    each = (Terms(TermVector(word.scheme, (word,))) for word in words)
-                    yield joined(AllOf, each) if words else Phrase(label)
-
 
 def _stand_ins(languages: Iterable[Sequence[Any]]) -> StandIns:
     found: dict[str, list[Term]] = {}
@@ -274,18 +208,11 @@ def _stand_ins(languages: Iterable[Sequence[Any]]) -> StandIns:
         sure = [
             term
             for term in slot.terms
-            if term.method and term.scheme != slot.word.scheme and term.weight >= LEAST_WEIGHT
+            if term.method and term.scheme != slot.word.scheme and term.weight >= SURE
             if term.relation or term.records >= LEAST_RECORDS
         ]
         found.setdefault(slot.word.id, [slot.word]).extend([*typed, *sure[:TRANSLATIONS]])
     return found
-
-
-def _carrying(terms: Sequence[Term]) -> Iterator[Condition]:
-    """Any of the concepts, but the parts of a compound mapping only together."""
-    yield from map(Terms, concepts.by_scheme(term for term in terms if not term.together).values())
-    for way in concepts.ways(term for term in terms if term.together):
-        yield AllOf(tuple(Terms(TermVector(term.scheme, (term,))) for term in way))
 
 
 def _identifiers(text: str) -> list[Condition]:

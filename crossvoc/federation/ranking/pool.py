@@ -59,14 +59,9 @@ class Pool:
     def postings(self, columns: Places) -> Postings:
         found = []
         for part, start in zip(self.parts, self.starts.tolist(), strict=False):
-            entries, owners = sparse.cells(part.index.postings, columns)
-            found.append(
-                (
-                    owners,
-                    part.index.postings.indices[entries] + start,
-                    part.index.postings.data[entries],
-                )
-            )
+            own = sparse.rows(part.index.postings, columns)
+            rows = own.indices + start if start else own.indices
+            found.append((sparse.row_numbers(own), rows, own.data))
         return Postings(
             *(found[0] if len(found) == 1 else map(np.concatenate, zip(*found, strict=True)))
         )
@@ -84,6 +79,12 @@ class Pool:
     @cached_property
     def is_series(self) -> Mask:
         return self.joined(lambda part: part.index.is_series)
+
+    @cached_property
+    def series(self) -> Places:
+        """The rows of the series."""
+        has_any = any(part.index.has_series for part in self.parts)
+        return np.flatnonzero(self.is_series if has_any else ())
 
     @cached_property
     def languages(self) -> Places:

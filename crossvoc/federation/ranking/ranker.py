@@ -32,6 +32,7 @@ LIFT, LIFTED, NEIGHBOURS = 0.5, 100, 5
 FAR = 0.1  # neighbours whose cosines add up to this are trusted by half
 FAINT = 0.002  # a record with none of the words, and subjects that score less, is no hit
 FAINT_COMPANIONS = 0.005
+IN_CACHE = 30_000  # records
 
 
 @dataclass(frozen=True)
@@ -72,10 +73,11 @@ class Ranker:
         self, pool: Pool, meaning: Interpretation, allowed: Mask, more: Additions
     ) -> Signals:
         concepts = [*meaning.concepts, *more.concepts]
-        words = signals.relative(
-            signals.words(pool, self.matrices, meaning.words) * allowed, allowed
-        )
-        words = words + more.sense(pool) * allowed if more.sense else words
+        words = signals.words(pool, self.matrices, meaning.words)
+        words *= allowed
+        words /= words.max(initial=0) + sparse.TINY
+        if more.sense:
+            words += more.sense(pool) * allowed
         subjects, found = signals.subjects(
             pool, self.matrices, concepts, more.revised, inferred=more.learned
         )
@@ -85,18 +87,19 @@ class Ranker:
         )
         beside *= allowed & (beside >= FAINT_COMPANIONS)
         weights = meaning.focus * self.for_concept + (1 - meaning.focus) * FOR_TEXT
-        scores = _cheap(words, subjects, weights) + weights[3] * beside * ~pool.is_series
-        if (series := pool.is_series).any() and subjects[series].any():
-            scores = np.where(series, _cheap(words, subjects, FOR_SERIES), scores)
+        scores, series = _cheap(words, subjects, beside, weights), pool.is_series
+        if subjects[at := pool.series].any():
+            scores[at] = _cheap(words[at], subjects[at], beside[at], FOR_SERIES)
 
         best, profile = sparse.top(scores, DEPTH), more.profile
         if more.learned:
             profile = Sparse.sum([profile, self._profile(pool, meaning, best, scores)])
         cosines = np.zeros(len(best), np.float32)
         if len(profile.at):
-            holding = signals.holding(pool, profile.strongest(ASKED_TERMS)) * allowed
-            holding[best] = 0
-            best = np.append(best, sparse.top(holding * ~series, BY_PROFILE))
+            holding = signals.holding(pool, profile.strongest(ASKED_TERMS))
+            holding *= allowed
+            holding[best] = holding[pool.series] = 0
+            best = np.append(best, sparse.top(holding, BY_PROFILE))
             cosines = np.maximum(self.vectors.cosines(pool, profile, best), 0)
         relations = np.zeros(len(best), np.float32)
         if more.learned and weights[-1] and len(meaning.typed) > 1 and not meaning.is_record:
@@ -130,8 +133,12 @@ class Ranker:
         return telling.times(meaning.brevity * (1 - translated * (1 - TRANSLATED)))
 
 
-def _cheap(words: Floats, subjects: Floats, weights: Floats) -> Floats:
-    scores: Floats = weights[0] * words + subjects * (weights[1] + weights[2] * words)
+def _cheap(words: Floats, subjects: Floats, companions: Floats, weights: Floats) -> Floats:
+    """The weighted sum of the first four signals, in runs that stay in the processor's cache."""
+    scores = np.empty(len(words), np.float32)
+    for at in (slice(start, start + IN_CACHE) for start in range(0, len(words), IN_CACHE)):
+        own = subjects[at] * (weights[1] + weights[2] * words[at])
+        scores[at] = own + weights[0] * words[at] + weights[3] * companions[at]
     return scores
 
 

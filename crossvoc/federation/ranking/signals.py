@@ -1,6 +1,7 @@
 """The signals that postings give for every record: the query's words, and its subjects."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -74,10 +75,24 @@ def words(pool: Pool, matrices: Matrices, slots: Mapping[Scheme, Sequence[Slot]]
     mean = main.totals[-1] / len(main) if main.totals[-1] else first.mean() + sparse.TINY
     values = bm25.saturation(tf.data, lengths[tf.indices] / np.float32(mean))
     values *= worth.astype(np.float32).repeat(sparse.sizes(tf))
-    scores = np.zeros((len(slots), len(pool)), np.float32)
-    np.add.at(scores.ravel(), tf.indices + (language * len(pool)).repeat(sparse.sizes(tf)), values)
-    shares: Floats = scores.max(axis=0)
-    return shares
+    ends = tf.indptr[language.searchsorted(np.arange(len(slots) + 1))].tolist()
+    sums = (_summed(pool, tf.indices[a:b], values[a:b]) for a, b in pairwise(ends) if b > a)
+    return _highest(pool, sums)
+
+
+def _summed(pool: Pool, rows: Places, values: Floats) -> Floats:
+    scores = np.zeros(len(pool), np.float32)
+    np.add.at(scores, rows, values.astype(np.float32, copy=False))
+    return scores
+
+
+def _highest(pool: Pool, scores: Iterator[Floats]) -> Floats:
+    """For each record, the highest of its scores. The first array is overwritten."""
+    if (best := next(scores, None)) is None:
+        return np.zeros(len(pool), np.float32)
+    for own in scores:
+        np.maximum(best, own, out=best)
+    return best
 
 
 class SubjectScores(NamedTuple):
@@ -101,35 +116,32 @@ def subjects(
         if own and n
     }
     leading = next((scheme for scheme in matrices.taught if scheme in sure), None)
-    groups: dict[tuple[Scheme, bool], int] = {}
-    group = np.array(
-        [
-            groups.setdefault((t.scheme, own), len(groups))
-            for t, own in zip(concepts, same, strict=True)
-        ],
-        np.int64,
-    )
+    keys = [(term.scheme, own) for term, own in zip(concepts, same, strict=True)]
     weights = np.array([term.weight for term in concepts], np.float32)
-    sums = np.zeros((max(len(groups), 1), len(pool)), np.float32)
-    np.add.at(
-        sums.ravel(), group[found.terms] * len(pool) + found.rows, weights[found.terms] * values
-    )
-    for (scheme, is_same), number in groups.items():
-        np.minimum(sums[number], 1 if is_same else weights[group == number].max(), out=sums[number])
+
+    def summed(scheme: Scheme, is_same: bool) -> Floats:
+        group = np.array([key == (scheme, is_same) for key in keys])
+        at = np.flatnonzero(group[found.terms])
+        rows = found.rows[at]
+        sums = _summed(pool, rows, weights[found.terms[at]] * values[at])
+        own = np.minimum(sums[rows], 1 if is_same else weights[group].max())
         if leading and (scheme, is_same) != (leading, True) and matrices.both(scheme, leading):
-            sums[number] *= np.where(pool.is_series, np.float32(1), np.float32(BESIDE_LEADING))
-    return SubjectScores(sums.max(axis=0), found._replace(values=values))
+            own *= np.where(pool.is_series[rows], np.float32(1), np.float32(BESIDE_LEADING))
+        sums[rows] = own
+        return sums
+
+    scores = _highest(pool, starmap(summed, dict.fromkeys(keys)))
+    return SubjectScores(scores, found._replace(values=values))
 
 
 def summed_subjects(
     pool: Pool, matrices: Matrices, concepts: Sequence[Term], revised: Revised
 ) -> SubjectScores:
     """As `subjects`, but all concepts simply add up."""
-    columns, scores = matrices.space.columns_of(concepts), np.zeros(len(pool), np.float32)
+    columns = matrices.space.columns_of(concepts)
     found = _revised(pool.postings(columns), columns, revised)
     weights = np.array([term.weight for term in concepts], np.float32)
-    np.add.at(scores, found.rows, weights[found.terms] * found.values)
-    return SubjectScores(scores, found)
+    return SubjectScores(_summed(pool, found.rows, weights[found.terms] * found.values), found)
 
 
 def _revised(found: Postings, columns: Places, revised: Revised) -> Postings:
@@ -146,17 +158,7 @@ def _revised(found: Postings, columns: Places, revised: Revised) -> Postings:
 
 def holding(pool: Pool, terms: Sparse) -> Floats:
     """For each record, the sum of the weights of those terms that it has."""
-    found, scores = pool.postings(terms.at), np.zeros(len(pool), np.float32)
-    np.add.at(
-        scores,
-        found.rows,
-        terms.values.astype(np.float32)[found.terms] * np.minimum(abs(found.values), 2),
-    )
-    scores /= np.sqrt(pool.joined(lambda part: part.index.lengths) + 10)
-    return scores
-
-
-def relative(scores: Floats, among: Places | sparse.Mask) -> Floats:
-    """Divided by the best of these rows'."""
-    shares: Floats = scores / (scores[among].max(initial=0) + sparse.TINY)
-    return shares
+    found = pool.postings(terms.at)
+    values = terms.values.astype(np.float32)[found.terms] * np.minimum(abs(found.values), 2)
+    lengths = pool.joined(lambda part: part.index.lengths)[found.rows]
+    return _summed(pool, found.rows, values / np.sqrt(lengths + 10))

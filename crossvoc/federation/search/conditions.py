@@ -7,7 +7,8 @@ from typing import Any
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of
 from crossvoc.federation.query.expansion import stand_ins
-from crossvoc.federation.query.operands import Operand, Unindexed
+from crossvoc.federation.query.heading_sets import Unindexed
+from crossvoc.federation.query.operands import Operand
 from crossvoc.federation.store.search_index import SERIES
 from crossvoc.federation.store.snapshot import Snapshot
 from crossvoc.sources.index.catalogue import Among, Clause, HasValue, Holds

@@ -6,7 +6,8 @@ from typing import Any
 from crossvoc.core_vectors.sparse import Mask
 from crossvoc.core_vectors.term_vector import Term, language_of
 from crossvoc.federation.query import written
-from crossvoc.federation.query.operands import Operand, Unindexed
+from crossvoc.federation.query.heading_sets import Unindexed
+from crossvoc.federation.query.operands import Operand
 from crossvoc.federation.results import OperandReport
 from crossvoc.federation.search.conditions import Conditions
 from crossvoc.federation.search.options import Options

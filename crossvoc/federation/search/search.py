@@ -27,7 +27,7 @@ class Ranking:
     scored: Scored
 
     def __len__(self) -> int:
-        return int(np.count_nonzero(self.scored.scores))
+        return int(np.count_nonzero(self.scored.scores > 0))
 
     def rows(self, count: int, sort: str = "relevance") -> Places:
         """One row for each of the first works. Only matches are sorted; the related ones follow."""

@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
+from crossvoc.core_vectors.parallel import keep_freed_memory
 from crossvoc.core_vectors.sparse import Mask, Sparse
 from crossvoc.core_vectors.term_vector import Scheme, language_of, text_scheme
 from crossvoc.core_vectors.text.languages import language_code
@@ -44,6 +45,7 @@ def open_thesaurus(store: Store, scheme: Scheme, stored: Part) -> Thesaurus:
 
 class Snapshot:
     def __init__(self, config: Config, store: Store, graphs: Graphs, manifest: Manifest) -> None:
+        keep_freed_memory()
         self.config, self.store, self.manifest = config, store, manifest
         self.generation: object = None
         self.thesauri = Thesauri(open_thesaurus(store, *each) for each in manifest.thesauri.items())

@@ -1,5 +1,7 @@
 """Which rows of an index are one work: the copies of a record, or the passages of a report."""
 
+from bisect import bisect_left, bisect_right
+
 import numpy as np
 
 from crossvoc.core_vectors.sparse import Floats, Mask, Places
@@ -23,8 +25,8 @@ class Works:
 
     def rows(self, row: int) -> list[int]:
         """All rows of this one's work."""
-        first, end = self._works.searchsorted([self.first_rows[row], self.first_rows[row] + 1])
-        return self.shared[first:end].tolist() or [row]
+        work, works = int(self.first_rows[row]), self._works.data
+        return self.shared[bisect_left(works, work) : bisect_right(works, work)].tolist() or [row]
 
     def spread(self, found: Mask) -> Mask:
         """Marks, in place, all rows of the works that have one of these."""

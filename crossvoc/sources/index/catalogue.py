@@ -254,11 +254,9 @@ class Catalogue(Stored):
         """The records with any of these facet values, identifiers or whole titles."""
         hashes = stable_hashes(values)
         places = self.values.places_of_hashes(hashes)
-        entries, _ = sparse.cells(self.holders, places[places >= 0])
+        holders = sparse.rows(self.holders, places[places >= 0]).indices
         first, end = (self.keys.searchsorted(hashes, side) for side in ("left", "right"))
-        return np.append(
-            self.holders.indices[entries], self.key_rows[sparse.ranges(first, end - first)]
-        )
+        return np.append(holders, self.key_rows[sparse.ranges(first, end - first)])
 
     def positions(self, field: str) -> Positions:
         return self._positions[field]
@@ -284,10 +282,10 @@ class Catalogue(Stored):
             return self.with_value(leaf.values)
         if isinstance(leaf, Occurs):
             return self.positions(leaf.field).rows(leaf.pattern, self.dictionary.numbers)
-        entries, owners = sparse.cells(postings, leaf.columns)
-        rows, kept = postings.indices[entries], postings.data[entries] >= np.float32(leaf.least)
+        own = sparse.rows(postings, leaf.columns)
+        rows, kept = own.indices, own.data >= np.float32(leaf.least)
         for column, revised in leaf.revised.items():
-            kept &= (leaf.columns[owners] != column) | ~np.isin(rows, revised.at)
+            kept &= (leaf.columns != column).repeat(sparse.sizes(own)) | ~np.isin(rows, revised.at)
         still = (each.at[each.values >= np.float32(leaf.least)] for each in leaf.revised.values())
         return np.concatenate([rows[kept], *still])
 

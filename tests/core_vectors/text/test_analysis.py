@@ -102,7 +102,12 @@ def test_tokens_point_into_the_original_text():
 TRICKY = st.text("aCnstlß İıΣς'’+#_-1\n\u0308\u00ad\u200dﬁ™½海のｶﾞ한\u1112\u1161กี่ำहि्")
 
 
-@given(TRICKY | st.text())
+LATIN = st.text(
+    st.characters(max_codepoint=255) | st.characters(min_codepoint=0x2000, max_codepoint=0x2070)
+)
+
+
+@given(TRICKY | LATIN | st.text())
 def test_all_ways_to_split_a_text_agree(text):
     tokens = analyzer("de").tokens(text)
     assert [t.word for t in tokens] == words(text) == [w.casefold() for w in spellings(text)]

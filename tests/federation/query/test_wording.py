@@ -107,3 +107,15 @@ def test_a_query_that_finds_little_gets_a_spelling_from_the_index(shelf, query, 
 def test_a_corrected_word_finds_related_records_and_no_match(shelf):
     result = shelf.search("housng")
     assert (result.total, result.hits[0].id) == (0, "Post-war housing")
+
+
+def test_a_translation_that_is_also_spelt_alike_still_meets_the_word(project):
+    pairs = [{"de": "Kolonie", "en": "colonie"}] * 2 + [{"de": "Deich", "en": "dike"}] * 2
+    project.write("pairs.jsonl", [{"id": str(n), "text": t} for n, t in enumerate(pairs)])
+    project.sources('[corpora.pairs]\npath = "pairs.jsonl"', own=[{"id": "c", "title": "colonie"}])
+    assert matches(project.built(), "Kolonie", language="de") == {"c"}
+
+
+def test_words_past_the_hundredth_still_count_as_typed(town):
+    query = " OR ".join([*(f"word{n}" for n in range(150)), "halls"])
+    assert [(hit.id, hit.score > 1) for hit in town.search(query).hits[:1]] == [("it", True)]
