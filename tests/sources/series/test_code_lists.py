@@ -36,6 +36,14 @@ def test_a_structure_among_the_files_labels_the_dimension_of_its_name(read):
     assert (record.title, record.text["de"]) == ("C2822, Germany, annual", "Deutschland")
 
 
+def test_a_definition_labels_data_whose_headers_were_retyped(read):
+    definition = '<KeyFamily id="T"><Dimension conceptRef="REF_AREA" codelist="GEO"/></KeyFamily>'
+    read.write("lists.xml", SDMX.replace("</Structure>", f"{definition}</Structure>"))
+    read.write("t.csv", "Ref Area,Time Period,Obs Value\nDE,2020,1\n")
+    [record] = read.files(["t.csv", "lists.xml"]).values()
+    assert record.text["de"] == "Deutschland"
+
+
 def test_a_dimension_that_is_tied_to_a_thesaurus_gives_subjects_and_labels(read):
     concept = Concept("28.22", "28.22", {"en": ("Lifting equipment",)})
     read.thesauri = {"nace": Thesaurus.of("nace", [concept])}

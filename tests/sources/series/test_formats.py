@@ -43,11 +43,31 @@ def observations(records):
         ),
     ],
 )
-def test_sdmx_csv(read, text, region):
-    records = read(text)
+@pytest.mark.parametrize("retype", [str, lambda header: header.replace("_", " ").title()])
+def test_sdmx_csv(read, text, region, retype):
+    header, _, rows = text.partition("\n")
+    records = read(f"{retype(header)}\n{rows}")
     assert observations(records) == EXPORTS
     series = records["TRADE.Q.DE"].series
     assert (series.unit, series.region, series.frequency) == ("EUR, millions", region, "quarterly")
+
+
+def test_sdmx_csv_with_its_columns_reversed(read):
+    text = "UNIT,OBS_VALUE,TIME_PERIOD,geo,DATAFLOW\nEUR,1,2020,DE,X:T(1.0)\n"
+    assert read.values(text) == {"T.DE": {"2020": 1}}
+
+
+def test_a_column_of_names_does_not_displace_its_component(read):
+    text = "geo,TIME_PERIOD,Time period,OBS_VALUE\nDE,2020,,1\n"
+    assert read.values(text) == {"t.DE": {"2020": 1}}
+
+
+def test_keys_and_deletions_under_retyped_headers(read):
+    header = "STRUCTURE,STRUCTURE_ID,ACTION,OBS_KEY,REF_AREA,TIME_PERIOD,OBS_VALUE\n"
+    rows = "".join(f"dataflow,X:T(1.0),M,DE.{year},DE,{year},1\n" for year in (2020, 2021, 2022))
+    read.write("a.csv", header.replace("_", " ").title() + rows)
+    read.write("b.csv", header + "dataflow,X:T(1.0),D,DE.2022,DE,2022,\n")
+    assert observations(read.files("*.csv")) == {"T.DE": (("2020", 1, ""), ("2021", 1, ""))}
 
 
 def test_figures_in_another_unit_are_another_series(read):
@@ -113,6 +133,21 @@ def test_eurostat_tsv_of_the_old_kind_and_with_time_down(read):
     assert observations(read("geo\\time\t2020\nDE\t: c\n", "t.tsv")) == {
         "t.DE": (("2020", None, "c"),)
     }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2020Q2\t2020Q1\tfreq,geo\\TIME_PERIOD\n:\t1.234 p\tQ,DE\n",
+        "2020Q2\tfreq,geo\\TIME_PERIOD\t2020Q1\n:\tQ,DE\t1.234 p\n",
+        "Freq,Geo\\Time Period\t2020Q1\t2020Q2\nQ,DE\t1.234 p\t:\n",
+        "freq\tgeo\\time\t2020Q1\t2020Q2\nQ\tDE\t1.234 p\t:\n",
+        "2020Q2\t2020Q1\tgeo\\time\tfreq\n:\t1.234 p\tDE\tQ\n",
+        "DE\tfreq,time\\geo\n1.234 p\tQ,2020Q1\n:\tQ,2020Q2\n",
+    ],
+)
+def test_eurostat_tsv_whose_corner_was_moved_split_or_retyped(read, text):
+    assert observations(read(text, "estat_TRADE.tsv")) == EXPORTS
 
 
 def test_eurostat_spreadsheet_with_codes_and_time_down(read):

@@ -50,6 +50,11 @@ def test_a_table_for_display_gives_its_cells(read, samples, name):
         ("fred*", "INDPRO", ("", "", "monthly")),
         ("destatis*", "destatis_opendata.Originalwert_2021=100", ("2021=100", "", "monthly")),
         ("genesis_flat*", "81000.VGR014.DG.VGRPKM.2020=100", ("2020=100", "Deutschland", "annual")),
+        (
+            "*.tsv",
+            "eurostat_sdg_08_10.A.CLV20_EUR_HAB.B1GQ.DE",
+            ("chain-linked volumes (2020) euro per head", "Germany", "annual"),
+        ),
         ("insee*", "IPI-2010-A21.M.B.BRUT", ("SO", "France (metropolitan)", "monthly")),
         (
             "*stat2.json",

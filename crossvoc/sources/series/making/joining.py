@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from crossvoc.files.errors import InputError, Notes, Place
+from crossvoc.files.tables import header_key
 from crossvoc.sources.observations import periods
 from crossvoc.sources.observations.series import Observation
 from crossvoc.sources.record import Record
@@ -42,7 +43,7 @@ class Withdrawals:
         written = dict.fromkeys((deletion.period for deletion in table.deletions), table.place)
         read = periods.read_periods(written, sdmx=True)
         for codes, period, line in table.deletions:
-            by_codes = self.known.setdefault((table.name, *codes), {})
+            by_codes = self.known.setdefault((table.name, *map(header_key, codes)), {})
             moments, period = (
                 by_codes.setdefault(tuple(codes.values()), {}),
                 read.get(period, period),
@@ -53,9 +54,9 @@ class Withdrawals:
         """The last deletion of each period of a series, and under "" that of all its periods."""
         series, found = record.as_series(), dict[str, Moment]()
         for (dataset, *names), by_codes in self.known.items():
-            if dataset == series.dataset and series.dimensions.keys() >= set(names):
-                codes = tuple(series.dimensions[name].code for name in names)
-                for period, moment in by_codes.get(codes, {}).items():
+            own = {header_key(name): category.code for name, category in series.dimensions.items()}
+            if dataset == series.dataset and own.keys() >= set(names):
+                for period, moment in by_codes.get(tuple(own[n] for n in names), {}).items():
                     found[period] = max(found.get(period, moment), moment)
         return found
 

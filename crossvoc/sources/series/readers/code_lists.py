@@ -81,7 +81,9 @@ class Structures:
         """Give a table its title and code lists. Returns its dimensions, if they are defined."""
         flow = next((f for id, f in self.flows.items() if id.lower() == table.name.lower()), None)
         ids = {header_key(id) for id in (table.name, f"{table.name}_DSD", flow[0] if flow else "")}
-        fitting = [d for d in self.definitions if d.dimensions and {*d.dimensions} <= {*components}]
+        present = set(map(header_key, components))
+        defined = (d for d in self.definitions if d.dimensions)
+        fitting = [d for d in defined if present.issuperset(map(header_key, d.dimensions))]
         named = [d for d in fitting if header_key(d.id) in ids]
         definition = max(named or fitting, key=lambda d: len(d.dimensions), default=None)
         names = {*components, *(definition.list_ids if definition else ())}
@@ -89,7 +91,7 @@ class Structures:
         title = flow[1] if flow else named[0].title if named else {}
         if not table.title and not any(header_key(name) in ids for name in title.values()):
             table.title = title
-        return named[0].dimensions if named else []
+        return named[0].dimensions if named and {*named[0].dimensions} <= {*components} else []
 
     def codes(self, dimension: str, definition: _Definition | None = None) -> Codes:
         """The list that a definition gives to a dimension, or else the one named after it."""

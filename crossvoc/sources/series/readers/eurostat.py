@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from crossvoc.files.delimited import Row
 from crossvoc.files.errors import InputError, Notes
 from crossvoc.sources.observations.numbers import is_missing, is_number
+from crossvoc.sources.observations.periods import is_period
 from crossvoc.sources.observations.series import Category
 from crossvoc.sources.series.readers.asides import release_date
 from crossvoc.sources.series.readers.publishers import EUROSTAT
 from crossvoc.sources.series.roles import half_of, role
 from crossvoc.sources.series.tidy import TidyTable
 
-_CORNER = re.compile(r"([\w, ]+)\\(\w+)")
+_CORNER = re.compile(r"([\w, ]+)\\([\w ]+)")
 _FLAGGED = re.compile(r"(.*?) +([A-Za-z@|]+)")
 _CODED = re.compile(r"(.*) \[([^\[\]]+)\]")
 _DOWNLOAD = re.compile(r"^estat_|(_\d+)?(_page)?_(tabular|filtered|linear)\w*$|__custom\w*", re.I)
@@ -20,44 +22,55 @@ _SHORT = {"Time frequency": "freq", "Unit of measure": "unit"}
 OTHER_SHEETS = frozenset({"Summary", "Structure", "Zusammenfassung", "Struktur", "Sommaire"})
 
 
-def _corner(cells: Sequence[str]) -> int | None:
-    """The cell "unit,geo\\time", which a spreadsheet may have split at its commas."""
-    return next((at for at, cell in enumerate(cells[:-1]) if _CORNER.fullmatch(cell)), None)
+def _key_columns(header: Sequence[str]) -> list[int]:
+    """The column headed "unit,geo\\time", or those into which a spreadsheet split it, in order."""
+    corner = next((at for at, cell in enumerate(header) if _CORNER.fullmatch(cell)), None)
+    if corner is None or len(header) < 2:
+        return []
+    if "," in header[corner]:
+        return [corner]
+    if role(header[corner].partition("\\")[2]) != "period":  # codes run across
+        return list(range(corner + 1))
+
+    def is_name(at: int) -> bool:
+        return bool(header[at]) and not is_period(header[at])
+
+    before = list(takewhile(is_name, range(corner - 1, -1, -1)))
+    beside = before or list(takewhile(is_name, range(corner + 1, len(header))))
+    return [*reversed(beside), corner]
+
+
+def _dimensions(header: Sequence[str]) -> list[str]:
+    """The names of the dimensions. The last is the one that runs across."""
+    corner = ",".join(header[at] for at in _key_columns(header))
+    return ["_".join(name.split()) for name in re.split(r"[,\\]", corner)]
 
 
 def is_tsv_header(cells: Sequence[str]) -> bool:
-    if (at := _corner(cells)) is None:
-        return False
-    return any(role(name) == "period" for name in re.split(r"[,\\]", ",".join(cells[: at + 1])))
+    return any(role(name) == "period" for name in _dimensions(cells))
 
 
 def read_tsv(table: TidyTable, header: list[str], rows: Iterable[Row], notes: Notes) -> None:
-    first = (_corner(header) or 0) + 1
-    names = [name.strip() for name in re.split(r"[,\\]", ",".join(header[:first]))]
+    names, key_columns = _dimensions(header), _key_columns(header)
+    across = [(at, column) for at, column in enumerate(header) if column and at not in key_columns]
     time = next(name for name in names if role(name) == "period")
     table.name, table.usual_marks = _DOWNLOAD.sub("", table.name), "."
     table.ordered = True
     table.cite(agency=EUROSTAT.agency, link=EUROSTAT.link)
     for place, cells in rows:
-        codes = [code.strip() for code in ",".join(cells[:first]).split(",")]
+        codes = [code.strip() for code in ",".join(cells[at] for at in key_columns).split(",")]
         if len(codes) != len(names) - 1:
-            notes.add(
-                "rows left out for not having a code for each dimension", place, cells[0][:40]
-            )
+            kind = "rows left out for not having a code for each dimension"
+            notes.add(kind, place, ",".join(codes)[:40])
             continue
         key = {name: Category(code) for name, code in zip(names, codes, strict=False)}
         period = key.pop(time, None)
         draft = None if period else table.draft(key)
-        for column, cell in zip(header[first:], cells[first:], strict=True):
-            if column:
-                value, flag = (
-                    found.groups()
-                    if (found := " " in cell and _FLAGGED.fullmatch(cell))
-                    else (cell, "")
-                )
-                (draft or table.draft({**key, names[-1]: Category(column)})).rows.add(
-                    period.code if period else column, value, flag, place.line
-                )
+        for at, column in across:
+            flagged = " " in cells[at] and _FLAGGED.fullmatch(cells[at])
+            value, flag = flagged.groups() if flagged else (cells[at], "")
+            series = draft or table.draft({**key, names[-1]: Category(column)})
+            series.rows.add(period.code if period else column, value, flag, place.line)
 
 
 def is_spreadsheet(head: Sequence[Row]) -> bool:

@@ -13,7 +13,7 @@ from crossvoc.sources.series.tidy import DELETE, MERGE, REPLACE, Draft, TidyTabl
 TIME, VALUE = "TIME_PERIOD", "OBS_VALUE"
 FLAGS = ("OBS_STATUS", "OBS_FLAG", "CONF_STATUS", "OBS_CONF")
 HOUSEKEEPING = re.compile(
-    r"DATAFLOW(_ID)?|STRUCTURE(_ID|_NAME)?|ACTION|KEY|SERIES_KEY|LAST[ _]UPDATE|DECIMALS"
+    r"DATAFLOW(_ID)?|STRUCTURE(_ID|_NAME)?|ACTION|KEY|SERIES_KEY|LAST_UPDATE|DECIMALS"
     r"|TIME_FORMAT|TIME_PER_COLLECT|COLLECTION|COMMENT\w*|NOTE\w*|OBS_\w+|CONF_STATUS|EMBARGO_\w+"
     r"|TITLE\w*|TIME_PERIOD|VALID_(FROM|TO)",
     re.IGNORECASE,
@@ -90,6 +90,6 @@ def describe(draft: Draft, components: Mapping[str, Category], language: str) ->
 
 
 def flag_of(codes: Iterable[tuple[str, str]]) -> str:
-    """From the codes of the components in `FLAGS`. That a value is free to publish is no flag."""
+    """An observation's flag, from the codes of its `FLAGS`. "Free to publish" is no flag."""
     marks = (code for name, code in codes if code != "F" or "CONF" not in name)
     return " ".join(dict.fromkeys(filter(None, marks)))

@@ -18,8 +18,12 @@ _UPDATED = re.compile(r"(\d\d)/(\d\d)/(\d\d) .*")  # Eurostat's LAST UPDATE
 
 
 def _component(header: str) -> str:
-    """Without the name in "FREQ: Frequency", and the separator in "STRUCTURE[;]"."""
-    id = re.split(r"[:\[]", header, maxsplit=1)[0].strip()
+    """The id of the component that a header names, also if it was retyped as words.
+
+    >>> [_component(header) for header in ("FREQ: Frequency", "STRUCTURE[;]", "Obs Value")]
+    ['FREQ', 'STRUCTURE', 'OBS_VALUE']
+    """
+    id = "_".join(re.split(r"[:\[]", header, maxsplit=1)[0].split())
     return id if sdmx.is_coded(id) else id.upper()
 
 
@@ -45,10 +49,12 @@ def read_csv(
         )
     coded = [name for name in at if sdmx.is_coded(name)]
     described = coded + [name for name in at if name.startswith("TITLE")]
-    dimensions = [name for name in coded if at[name] < at[VALUE]] or coded
     flow = next(
         (at[name] for name in ("DATAFLOW", "STRUCTURE_ID", "DATAFLOW_ID") if name in at), -1
     )
+    # Dimensions stand before the value and attributes after it, unless the columns were reversed.
+    backwards = min(flow, at[TIME]) > at[VALUE]
+    dimensions = [name for name in coded if (at[name] > at[VALUE]) == backwards] or coded
     grouping = [at[name] for name in (*coded, "ACTION") if name in at] + [flow] * (flow >= 0)
     order, ranges = grid.groups(grouping)
     periods, values = (grid[at[name]].cells()[order].tolist() for name in (TIME, VALUE))
@@ -66,7 +72,7 @@ def read_csv(
             title = cells.get("STRUCTURE_NAME", "")
             flows[reference] = table = sdmx.dataflow(file.place, file.name, reference, title)
             structures.attach(table, coded)
-            if day := _UPDATED.fullmatch(cells.get("LAST UPDATE", "")):
+            if day := _UPDATED.fullmatch(cells.get("LAST_UPDATE", "")):
                 table.cite(released=f"20{day[3]}-{day[2]}-{day[1]}")
         table, action = flows[reference], sdmx.action_of(cells.get("ACTION", ""))
         own = slice(start, end)
@@ -95,7 +101,10 @@ def _components(header: list[str], grid: Grid) -> tuple[dict[str, int], dict[str
         if ":" in header[at] and not names[at].startswith(("TITLE", "DATAFLOW")):
             labels[names[at]] = grid[at].changed(lambda cell: _halves(cell)[1])
             grid[at] = grid[at].changed(lambda cell: _halves(cell)[0])
-    return {names[at]: at for at in ids}, labels
+    columns: dict[str, int] = {}
+    for at in ids:
+        columns.setdefault(names[at], at)  # TIME_PERIOD, not the "Time period" beside it
+    return columns, labels
 
 
 def _halves(cell: str) -> tuple[str, str]:
