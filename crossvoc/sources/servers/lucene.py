@@ -41,7 +41,7 @@ class Lucene(Dialect):
     guesses_names: bool = False
     """Whether a field that `fields` lacks is asked for under our own name for it."""
     nested: tuple[str, ...] = ()
-    """Prefixes of fields that are documents of their own. Only `author:` reaches authors there."""
+    """The fields of OpenSearch's type `nested`. Only `author:` reaches authors inside them."""
 
     @property
     def everything(self) -> str:
@@ -113,7 +113,8 @@ class Lucene(Dialect):
             for code, names in self.fields.text.items()
             if not code or language in (None, language_code(code))
         )
-        authors = [name for name in self.fields.authors or () if not name.startswith(self.nested)]
+        inside = tuple(f"{path}." for path in self.nested)
+        authors = [name for name in self.fields.authors or () if not name.startswith(inside)]
         return [name for names in (self.fields.title or (), *fitting, authors) for name in names]
 
     def _named(self, role: str) -> Iterable[str]:

@@ -29,6 +29,13 @@ class Sort(NamedTuple):
     direction: str
 
 
+class Schema(NamedTuple):
+    """The fields that a server's index has."""
+
+    names: Collection[str]
+    nested: tuple[str, ...] = ()
+
+
 class LuceneSource(RemoteSource):
     key_field: str
     """The field that holds the server's own ids."""
@@ -39,7 +46,7 @@ class LuceneSource(RemoteSource):
         self._lucene: Lucene | None = None
 
     @abstractmethod
-    def _field_names(self, deadline: float) -> Collection[str]: ...
+    def _schema(self, deadline: float) -> Schema: ...
 
     @abstractmethod
     def _select(
@@ -49,7 +56,7 @@ class LuceneSource(RemoteSource):
     def _dialect(self, deadline: float) -> Lucene:
         if self._lucene:
             return self._lucene
-        names = self._field_names(deadline)
+        names, nested = self._schema(deadline)
         fields = completed(self._settings.fields, names)
         if names and not (fields.title or fields.text):
             listed = self._connection.quoted(", ".join(n for n in sorted(names) if n[0] != "_"))
@@ -60,6 +67,7 @@ class LuceneSource(RemoteSource):
             subjects=self._settings.subjects,
             fields=fields,
             unstated_language=self._language,
+            nested=nested,
         )
         self._lucene = dialect if names else None  # an empty index has yet to get its fields
         return dialect

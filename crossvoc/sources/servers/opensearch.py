@@ -1,8 +1,7 @@
 """Somebody's index in OpenSearch or Elasticsearch."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -11,15 +10,13 @@ from crossvoc.sources.record import Record
 from crossvoc.sources.request import Answer
 from crossvoc.sources.servers.http import Connection, ServerError, time_allowed
 from crossvoc.sources.servers.keys import Fields
-from crossvoc.sources.servers.lucene import Lucene
-from crossvoc.sources.servers.lucene_source import SAMPLE_PAGE, LuceneSource, Sort, records
+from crossvoc.sources.servers.lucene_source import SAMPLE_PAGE, LuceneSource, Schema, Sort, records
 from crossvoc.sources.servers.nested_fields import with_nested
 from crossvoc.sources.servers.opensearch_hits import RESULT_WINDOW, hits_of
 
 
 class OpenSearchSource(LuceneSource):
     key_field = "_id"
-    _nested: Collection[str] = ()
 
     def sample(self, size: int) -> Iterator[Record]:
         """Drawn at random, and the same as long as the index is."""
@@ -45,42 +42,30 @@ class OpenSearchSource(LuceneSource):
                 done = {"scroll_id": page.get("_scroll_id")}
                 cluster.json("DELETE", "_search/scroll", cluster.deadline(), body=done)
 
-    def _dialect(self, deadline: float) -> Lucene:
-        dialect = super()._dialect(deadline)
-        return replace(dialect, nested=tuple(f"{path}." for path in self._nested))
-
-    def _field_names(self, deadline: float) -> Collection[str]:
+    def _schema(self, deadline: float) -> Schema:
         found = self._connection.json("GET", "_field_caps", deadline, {"fields": "*"}).get("fields")
         if not isinstance(found, dict):
             raise ServerError("the answer is not that of OpenSearch; check the url")
         if not found:
             raise ServerError("no index of this name has answered; check the url")
-        names = [
-            name
-            for name, types in found.items()
-            if name[:1] not in "_"
-            and isinstance(types, dict)
-            and types.keys() - {"object", "nested"}
-        ]
-        self._nested = [
-            n for n, types in found.items() if isinstance(types, dict) and "nested" in types
-        ]
+        types = {name: set(of) for name, of in found.items() if isinstance(of, dict)}
+        names = [n for n in types if n[:1] not in "_" and types[n] - {"object", "nested"}]
         # A query for a field that does not exist finds nothing, and no error tells.
         shown_only = dict.fromkeys(["id", "url", "doi", "isbn"])
         for name in self._stored(self._settings.fields.model_copy(update=shown_only)):
             if names and name not in names:
                 hint = self._connection.quoted(suggestion(name, names))
                 raise ServerError(f'the index has no field "{name}". {hint}')
-        return names
+        return Schema(names, tuple(name for name in types if "nested" in types[name]))
 
     def _select(
         self, query: str, filter: str, rows: int, deadline: float, sort: Sort | None
     ) -> Answer:
-        fields = self._dialect(deadline).fields
+        dialect = self._dialect(deadline)
         parts = {"must": query, "filter": filter}
-        stored = self._stored(fields)
+        stored = self._stored(dialect.fields)
         body = {
-            "query": {"bool": {k: with_nested(q, self._nested) for k, q in parts.items() if q}},
+            "query": {"bool": {k: with_nested(q, dialect.nested) for k, q in parts.items() if q}},
             "size": min(rows, RESULT_WINDOW),
             **({"sort": [{sort.field: sort.direction}, "_score"]} if sort else {}),
             "track_total_hits": True,
@@ -89,9 +74,8 @@ class OpenSearchSource(LuceneSource):
         }
         # The same copy of each shard every time, so that ties fall alike on every page.
         parameters = {"preference": "crossvoc"}
-        return self._answer(
-            self._connection.json("POST", "_search", deadline, parameters, body), fields
-        )
+        response = self._connection.json("POST", "_search", deadline, parameters, body)
+        return self._answer(response, dialect.fields)
 
     def _answer(self, response: Mapping[str, Any], fields: Fields) -> Answer:
         hits, total, status, reason = hits_of(response)

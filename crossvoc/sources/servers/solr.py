@@ -1,6 +1,6 @@
 """Somebody's core or collection in Solr."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
@@ -16,7 +16,7 @@ from crossvoc.sources.servers.http import (
 )
 from crossvoc.sources.servers.keys import Fields
 from crossvoc.sources.servers.lucene import escaped
-from crossvoc.sources.servers.lucene_source import SAMPLE_PAGE, LuceneSource, Sort, records
+from crossvoc.sources.servers.lucene_source import SAMPLE_PAGE, LuceneSource, Schema, Sort, records
 
 # Stated, because a server's defaults for these would change what a query means.
 PARSING = {"defType": "lucene", "q.op": "OR", "wt": "json", "omitHeader": "false"}
@@ -44,15 +44,15 @@ class SolrSource(LuceneSource):
                 return
             asked["cursorMark"] = mark
 
-    def _field_names(self, deadline: float) -> Collection[str]:
+    def _schema(self, deadline: float) -> Schema:
         """The header of an empty table has the fields of one shard, and needs no admin's rights."""
         anything = {"q": "*:*", "fl": "*", "shards.tolerant": "true"}
         with suppress(HttpError):
             header = self._send({**anything, "rows": 0, "wt": "csv"}, deadline)
             if "id" in (names := header.decode(errors="replace").strip().split(",")):
-                return names
+                return Schema(names)
         found = _documents(self._request({**anything, "rows": 50}, deadline))
-        return {name for document in found for name in document if name}
+        return Schema({name for document in found for name in document if name})
 
     def _select(
         self, query: str, filter: str, rows: int, deadline: float, sort: Sort | None

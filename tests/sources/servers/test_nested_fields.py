@@ -1,3 +1,4 @@
+import json
 import time
 
 import pytest
@@ -29,6 +30,26 @@ def test_each_clause_on_a_nested_field_is_wrapped_in_its_deepest_path():
         "must_not": [("by", 'by.name:"d e"~2')],
     }
     assert outline(with_nested(query, ["other"])) == query
+
+
+def test_nested_fields_are_asked_for_once_and_only_an_author_reaches_them(serve, context):
+    types = {"title": "text", "by": "nested", "by.name": "text"}
+    asked = []
+
+    def answer(exchange):
+        if "_field_caps" in exchange.path:
+            asked.append("fields")
+            exchange.reply(json.dumps({"fields": {name: {of: {}} for name, of in types.items()}}))
+        else:
+            asked.append(exchange.body.decode().count('"path"'))
+            exchange.reply(json.dumps({"hits": {}, "_shards": {"total": 1, "successful": 1}}))
+
+    url = f"{serve(answer)}/books"
+    source = OpenSearch(url=url, fields={"authors": "by.name"}).connect(context)
+    for condition in (None, Phrase("Tide", "author")):
+        request = Request((analyzer("en").vector("mills"),), condition)
+        assert source.search(request, time.monotonic() + 30).status == "ok"
+    assert asked == ["fields", 0, 1]
 
 
 @pytest.mark.server
