@@ -55,8 +55,9 @@ _GROUPED_YEAR = re.compile(r"^([12])[,. ](\d{3})$")  # a year that was formatted
 _SPAN = re.compile(rf"{_YEAR} ?[-/–] ?(?P<end>\d\d|\d{{4}})")
 _YEAR_LAST = re.compile(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?{_YEAR}")
 _SHORT_YEAR = re.compile(r"\d\d?([-/.])\d\d?\1\d\d|(?:\d\d?[- ])?(?P<name>[^\W\d]+)[- ]\d\d")
-_TRAILER = re.compile(
+_NOISE = re.compile(
     r"[t ]\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?$"  # the time of day
+    r"|(?<=^\d{4})\.0(?= )"  # "1960.0 Jan", from a column of years that was saved as floats
     r"| \[yr\w+\]$"  # the World Bank's "1990 [YR1990]"
     r"| ?(\*+|\(\w\))$|(?<=\d) ?[pef]$"  # a footnote; provisional, estimate, forecast
 )
@@ -74,11 +75,9 @@ _FREQUENCY_BY_DAYS = {
 
 
 def _plain(written: str) -> str:
-    return (
-        _TRAILER.sub("", " ".join(written.translate(NARROW).lower().split()))
-        if len(written) < 60
-        else ""
-    )
+    if len(written) >= 60:
+        return ""
+    return _NOISE.sub("", " ".join(written.translate(NARROW).lower().split()))
 
 
 @lru_cache(maxsize=1 << 15)

@@ -208,3 +208,18 @@ def test_one_stray_cell_makes_no_figures_of_codes(read, stray):
 def test_cells_that_look_the_same_are_one_category(read):
     rows = ["item,year,value", "Dried pât\xe9,2020,1", "Dried\xa0pâte\u0301,2021,2", "Eel,2020,3"]
     assert list(read.values("\n".join(rows)).values()) == [{"2020": 1, "2021": 2}, {"2020": 3}]
+
+
+@pytest.mark.parametrize(("margin", "year"), [(0, 2020), (2, 2020), (0, "2020.0")])
+def test_months_across_a_sheet_with_a_margin_or_with_years_as_floats(read, margin, year):
+    book = openpyxl.Workbook()
+    for row in (["Series Id:", "PUMPS"], ["Year", "Jan", "Feb", "Mar"], [year, 1.5, 2.5, 3.5]):
+        book.active.append([None] * margin + row)
+    book.save(read.folder / "t.xlsx")
+    [record] = read.files("t.xlsx").values()
+    assert record.id == "PUMPS"
+    assert [seen[:2] for seen in record.series.observations] == [
+        ("2020-01", 1.5),
+        ("2020-02", 2.5),
+        ("2020-03", 3.5),
+    ]

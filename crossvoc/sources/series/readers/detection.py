@@ -118,6 +118,8 @@ class Reader:
         found: list[tuple[str, TidyTable]] = []
         passed: dict[str, InputError | None] = {}
         for sheet in sheets(member, delimiter, notes=self.notes):
+            if member.suffix in SPREADSHEET_SUFFIXES:
+                sheet = _without_margin(sheet)
             if sheet.name in eurostat.OTHER_SHEETS and not found:
                 head = list(sheet.rows)
                 if any("Eurostat" in cells or "Dimension" in cells for _, cells in head):
@@ -201,6 +203,14 @@ class Reader:
             if delimiter == ";" and table.usual_marks == ".":
                 table.usual_marks = ""  # saved again, perhaps where points group thousands
             yield table
+
+
+def _without_margin(sheet: Sheet) -> Sheet:
+    """The sheet without the empty columns to the left of its table."""
+    rows = list(sheet.rows)
+    starts = (next(at for at, cell in enumerate(cells) if cell) for _, cells in rows)
+    margin = min(starts, default=0)
+    return Sheet(sheet.name, ((place, cells[margin:]) for place, cells in rows))
 
 
 def _format_row(names: Sequence[list[str]]) -> int | None:
