@@ -57,7 +57,7 @@ _INLINE = frozenset(
 _OUTERMOST = "(.//w:p | .//w:tbl)[not(ancestor::w:p or ancestor::w:tbl)]"
 _RUNS = ".//w:r[not(ancestor::*[local-name()='Fallback'])]"  # a fallback repeats its text box
 _PAGE_BREAK = "w:lastRenderedPageBreak"
-_FRONT_MATTER = re.compile(r"---\n(\w+:.*?)\n(?:---|\.\.\.)\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\s*--- *\n(\S.*?)\n(?:---|\.\.\.) *\n", re.DOTALL)
 
 
 class Block(NamedTuple):
@@ -167,24 +167,39 @@ def _word_cell(cell: Any) -> str:
 def _markdown(text: str) -> Document:
     from markdown_it import MarkdownIt
 
-    front = _FRONT_MATTER.match(text)
-    stated = dict(re.findall(r"""^(\w+): *["']?(.*?)["']?$""", front[1], re.M)) if front else {}
-    body = text[front.end() :] if front else text
+    stated, body = _front_matter(text)
     document = _html(MarkdownIt("commonmark").enable("table").render(body))
     document.title = stated.get("title", "")
     document.language = stated_language(stated.get("lang") or stated.get("language", ""))
     return document
 
 
+def _front_matter(text: str) -> tuple[dict[str, str], str]:
+    """The plain values of the YAML that opens a Markdown file, and the text after it."""
+    import yaml
+
+    if not (front := _FRONT_MATTER.match(text)):
+        return {}, text
+    try:
+        stated = yaml.load(front[1], yaml.BaseLoader)  # strings, lists and dicts only
+    except (yaml.YAMLError, RecursionError):  # as in "title: Pumps: a survey"
+        stated = dict(re.findall(r"^(\w+): *(.*)", front[1], re.MULTILINE))
+    if not (stated and isinstance(stated, dict)):  # prose between two rules
+        return {}, text
+    return {k: v for k, v in stated.items() if isinstance(v, str)}, text[front.end() :]
+
+
 def _html(text: str) -> Document:
     from selectolax.lexbor import LexborHTMLParser
 
     tree = LexborHTMLParser(text)
-    title = tree.css_first("head > title")
     tree.strip_tags(_NOT_CONTENT)
+    title = tree.css_first("title")  # in the body, if a stray element has closed the head
+    stated = title.text() if title else ""
+    tree.strip_tags(["title"])
     return Document(
         list(_html_blocks(tree.body)) if tree.body else [],
-        title.text() if title else "",
+        stated,
         stated_language((tree.root and tree.root.attributes.get("lang")) or ""),
     )
 

@@ -122,6 +122,30 @@ def test_stated_titles_and_languages_are_used(read):
     assert [(r.title, r.text) for r in found] == [("Häfen", {"de": "Kräne"})] * 2
 
 
+@pytest.mark.parametrize(
+    "front",
+    [
+        '--- \ntitle: "Häfen: Bau" \nlang: de \n--- \n',
+        "\n---\n# draft\nlast-changed: 2020\ntitle: >\n  Häfen:\n  Bau\nlang: de\n...\n",
+        "---\ntitle: Häfen: Bau\nlang: de\n---\n",
+    ],
+)
+def test_front_matter_as_people_type_it(read, front):
+    [record] = read({"a.md": f"{front}Kräne"})
+    assert (record.title, record.text) == ("Häfen: Bau", {"de": "Kräne"})
+
+
+def test_prose_between_two_rules_is_no_front_matter(read):
+    [record] = read({"a.md": "---\n\nNote: pumps leak.\n\n---\nValves too."})
+    assert record.text == {"en": "Note: pumps leak.\nValves too."}
+
+
+def test_a_title_counts_after_a_counting_pixel_in_the_head(read):
+    html = '<head><noscript><img src="p.gif"></noscript><title>Ports</title></head><p>Cranes'
+    [record] = read({"a.html": html})
+    assert (record.title, record.text) == ("Ports", {"en": "Cranes"})
+
+
 def test_deeply_nested_html_is_read(read):
     assert read({"a.html": "<div>" * 3000 + "Pumps"})[0].text == {"en": "Pumps"}
 
