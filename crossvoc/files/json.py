@@ -32,15 +32,17 @@ def parse_json(text: str | bytes, place: Place) -> Any:
 def json_values(member: Member) -> Iterator[tuple[Place, Any]]:
     """Each value of JSON Lines, each item of a JSON array, or the file's one object."""
     if has_a_value_on_each_line(member):
-        for number, line in member.lines():
-            if line and not line.isspace():
-                place = Place(member.name, number)
-                yield place, parse_json(line, place)
+        yield from ((place, parse_json(line, place)) for place, line in json_lines(member))
     elif (text := member.text()).strip():
         value = parse_json(text, member.place())
         yield from (
             items(value, member.name) if isinstance(value, list) else [(member.place(), value)]
         )
+
+
+def json_lines(member: Member) -> Iterator[tuple[Place, str]]:
+    """The lines that are not blank, as yet unparsed."""
+    return ((member.place(n), line) for n, line in member.lines() if line and not line.isspace())
 
 
 def items(values: list[Any], name: str) -> Iterator[tuple[Place, Any]]:

@@ -1,4 +1,4 @@
-"""From the many ways to name a concept to its place in a thesaurus's arrays."""
+"""From the many ways to name a concept to its row in a thesaurus's arrays."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -35,20 +35,20 @@ class Index:
         return self.by_id(text) or self._look_up(Key.URI, spelling.uri_key(text))
 
     def by_label(self, text: str) -> Sequence[int]:
-        """The places of labels, not of concepts."""
+        """The rows of labels, not of concepts."""
         key = spelling.label_key(text)
         return self._look_up(Key.LABEL, key) if key else []
 
     def exact_code(self, code: str) -> Sequence[int]:
-        places = self._look_up(Key.CODE, spelling.code_key(code))
-        return [place for place in places if self.notations[place] == code] or places
+        rows = self._look_up(Key.CODE, spelling.code_key(code))
+        return [row for row in rows if self.notations[row] == code] or rows
 
     def by_subject(self, written: str) -> Sequence[int]:
         """The first reading that fits any concept, from the surest to the loosest."""
         if spelling.is_uri(uri := written.strip("<>")):
             return self.by_uri(uri) or self._by_end_of_uri(uri)
-        if places := self.exact_code(written) or self._by_heading(written):
-            return places
+        if rows := self.exact_code(written) or self._by_heading(written):
+            return rows
         code = written.rstrip(".")
         if self.classification and self.classification.parents(code) is not None:
             # Spelt loosely, it would be another class: QA76.1 is not QA761.
@@ -64,8 +64,8 @@ class Index:
     def by_main_heading(self, written: str) -> Sequence[int]:
         """For A--B--C that is A--B, or else A."""
         for heading in spelling.broader_headings(written, self.scheme):
-            if places := self.exact_code(heading) or self._by_heading(heading):
-                return places
+            if rows := self.exact_code(heading) or self._by_heading(heading):
+                return rows
         return []
 
     def labels_starting(self, prefix: str) -> Sequence[int]:
@@ -77,18 +77,18 @@ class Index:
         order = self.view["by_notation.places"]
         return _starting(order, start, lambda at: spelling.code_key(self.notations[at]))
 
-    def linked(self, link: str, place: int) -> Sequence[int]:
+    def linked(self, link: str, row: int) -> Sequence[int]:
         starts = self.view[f"{link}.starts"]
-        return self.view[f"{link}.places"][starts[place] : starts[place + 1]]
+        return self.view[f"{link}.places"][starts[row] : starts[row + 1]]
 
     def walk(
         self, link: str, start: Iterable[int], only: Callable[[int], bool] | None = None
     ) -> Iterator[int]:
-        """Breadth first, each place once. It goes no further where `only` fails."""
+        """Breadth first, each row once. It goes no further where `only` fails."""
         queue = list(start)
         seen = set(queue)
-        for place in queue:
-            for other in self.linked(link, place):
+        for row in queue:
+            for other in self.linked(link, row):
                 if other not in seen and (only is None or only(other)):
                     seen.add(other)
                     queue.append(other)
@@ -96,8 +96,8 @@ class Index:
 
     def _by_end_of_uri(self, uri: str) -> Sequence[int]:
         """Records may have URIs where the thesaurus has only the numbers that end them."""
-        places = self.exact_code(spelling.local_name(uri))
-        return [place for place in places if not spelling.is_uri(self._ids[place])]
+        rows = self.exact_code(spelling.local_name(uri))
+        return [row for row in rows if not spelling.is_uri(self._ids[row])]
 
     def _by_heading(self, written: str) -> Sequence[int]:
         """The concepts that a label fits best: in use, preferred, and spelt just so."""
@@ -115,8 +115,8 @@ class Index:
 
     def _by_code(self, code: str) -> Sequence[int]:
         """By a code that is spelt otherwise than in the thesaurus."""
-        if places := self._look_up(Key.LOCAL_NAME, spelling.code_key(code)):
-            return places
+        if rows := self._look_up(Key.LOCAL_NAME, spelling.code_key(code)):
+            return rows
         found: list[int] = []
         number = spelling.number_key(code)
         if number and code.replace(",", ".") in (number, f"{number}.0"):
@@ -133,10 +133,10 @@ class Index:
     def _in_section(self, letter: str, code: str) -> Sequence[int]:
         """C2822 is 28.22, unless the thesaurus files that under another section than C."""
         found = []
-        for place in self._look_up(Key.BARE_CODE, spelling.bare_key(code)) if letter else ():
-            above = {self.notations[at].upper() for at in self.walk("broader", [place])}
+        for row in self._look_up(Key.BARE_CODE, spelling.bare_key(code)) if letter else ():
+            above = {self.notations[at].upper() for at in self.walk("broader", [row])}
             if letter.upper() in above or not any(map(str.isalpha, above)):
-                found.append(place)
+                found.append(row)
         return found
 
     def _behind_prefix(self, code: str) -> Sequence[int]:
@@ -147,12 +147,12 @@ class Index:
         """As in "56.30 Wasserbau", if both name one concept."""
         code, _, label = written.partition(" ")
         named = {self.view["labels.owners"][at] for at in self.by_label(label)}
-        return [place for place in self.exact_code(code.rstrip(":")) if place in named]
+        return [row for row in self.exact_code(code.rstrip(":")) if row in named]
 
     def _without_subheading(self, written: str) -> Sequence[int]:
         """MEDLINE writes "*Asthma/drug therapy" for MeSH."""
-        places = self._by_heading(written.partition("/")[0].strip("* "))
-        return [at for at in places if "mesh" in (self.scheme + self._ids[at]).lower()]
+        rows = self._by_heading(written.partition("/")[0].strip("* "))
+        return [at for at in rows if "mesh" in (self.scheme + self._ids[at]).lower()]
 
     def _look_up(self, kind: Key, key: str) -> Sequence[int]:
         hashes, wanted = self.view["index.hashes"], key_hash(kind, key, self._step)
@@ -163,7 +163,7 @@ class Index:
 
 
 def _starting(order: Sequence[int], start: str, key: Callable[[int], str]) -> Sequence[int]:
-    """Those places, sorted by `key`, whose key starts so."""
+    """Those rows, sorted by `key`, whose key starts so."""
     if not start:
         return []
     first, end = (bisect_left(order, bound, key=key) for bound in (start, start + "\U0010ffff"))

@@ -16,7 +16,7 @@ PREFERRED, OTHER, HIDDEN = range(3)
 
 
 class Key(IntEnum):
-    """Kinds of key in the index. A LABEL leads to a label's place, the others to a concept's."""
+    """Kinds of key in the index. A LABEL leads to a label's row, the others to a concept's."""
 
     ID = 0
     URI = 1
@@ -41,13 +41,13 @@ def pack(scheme: str, concepts: Sequence[Concept]) -> Arrays:
     """Links to concepts that are not among `concepts` are left out."""
     ids = Vocabulary.of([concept.id for concept in concepts])
     labels, label_hashes = _labels(concepts)
-    hashes, places = array("Q"), array("i")
-    for place, concept in enumerate(concepts):
+    hashes, rows = array("Q"), array("i")
+    for row, concept in enumerate(concepts):
         for kind, key in set(_keys(concept, scheme)):
             if key:
                 hashes.append(key_hash(kind, key))
-                places.append(place)
-    places.extend(range(len(label_hashes)))
+                rows.append(row)
+    rows.extend(range(len(label_hashes)))
     hashes.extend(label_hashes)
     order = np.argsort(np.asarray(hashes), kind="stable")
     broader = _pairs(ids, (concept.broader for concept in concepts))
@@ -61,7 +61,7 @@ def pack(scheme: str, concepts: Sequence[Concept]) -> Arrays:
         by_notation={"places": _by_notation(concepts)},
         index={
             "hashes": np.asarray(hashes)[order],
-            "places": np.asarray(places)[order],
+            "places": np.asarray(rows)[order],
             "step": np.array([SEED_STEP], np.int64),
         },
         broader=_links(broader, len(ids)),
@@ -100,7 +100,7 @@ def _labels(concepts: Sequence[Concept]) -> tuple[Arrays, "array[int]"]:
     texts: list[str] = []
     numbers: dict[str, int] = {}
     owners, languages, kinds = array("i"), array("H"), array("B")
-    for place, concept in enumerate(concepts):
+    for row, concept in enumerate(concepts):
         for by_language, first, rest in (
             (concept.labels, PREFERRED, OTHER),
             (concept.hidden, HIDDEN, HIDDEN),
@@ -108,7 +108,7 @@ def _labels(concepts: Sequence[Concept]) -> tuple[Arrays, "array[int]"]:
             for language, labels in by_language.items():
                 for at, label in enumerate(labels):
                     texts.append(label)
-                    owners.append(place)
+                    owners.append(row)
                     languages.append(numbers.setdefault(language, len(numbers)))
                     kinds.append(rest if at else first)
     keys = [spelling.label_key(text) for text in texts]
@@ -127,11 +127,11 @@ def _labels(concepts: Sequence[Concept]) -> tuple[Arrays, "array[int]"]:
 
 
 def _pairs(ids: Vocabulary, links: Iterable[tuple[str, ...]]) -> np.ndarray:
-    """Two rows: the places of each link's ends."""
+    """The ends of each link, as two lines of concepts' rows."""
     sources, targets = array("i"), []
-    for place, linked in enumerate(links):
+    for row, linked in enumerate(links):
         for target in dict.fromkeys(linked):
-            sources.append(place)
+            sources.append(row)
             targets.append(target)
     pairs = np.stack([np.asarray(sources), ids.places(targets)])
     return pairs[:, (pairs[1] >= 0) & (pairs[0] != pairs[1])]

@@ -72,8 +72,8 @@ class Thesaurus:
         return bool(self._index.by_id(id))
 
     def __getitem__(self, id: str) -> Concept:
-        for place in self._index.by_id(id):
-            return self._concept(place)
+        for row in self._index.by_id(id):
+            return self._concept(row)
         raise KeyError(id)
 
     @cached_property
@@ -93,24 +93,24 @@ class Thesaurus:
         Where it is the notation and another label put together, as in STW, it is that other one.
         """
         kinds, languages = self._view["labels.kinds"], self._view["labels.languages"]
-        places = self._index.by_id(id)
+        rows = self._index.by_id(id)
         preferred = {
             self._languages[languages[at]]: at
-            for place in places
-            for at in self._labels_of(place)
+            for row in rows
+            for at in self._labels_of(row)
             if kinds[at] == PREFERRED
         }
-        if preferred and language not in preferred:
-            language = next(known for known in self.languages if known in preferred)
         if not preferred:
             return ""
-        label, place = self._labels[preferred[language]], places[0]
-        bare = label.removeprefix(f"{self._notations[place]} ")
-        known = bare != label and bare in map(self._labels.__getitem__, self._labels_of(place))
+        if language not in preferred:
+            language = next(known for known in self.languages if known in preferred)
+        label, row = self._labels[preferred[language]], rows[0]
+        bare = label.removeprefix(f"{self._notations[row]} ")
+        known = bare != label and bare in map(self._labels.__getitem__, self._labels_of(row))
         return bare if known else label
 
     def notation(self, id: str) -> str:
-        return "".join(self._notations[place] for place in self._index.by_id(id))
+        return "".join(self._notations[row] for row in self._index.by_id(id))
 
     def broader(self, id: str) -> tuple[str, ...]:
         return self._neighbours("broader", id)
@@ -136,8 +136,8 @@ class Thesaurus:
         start = self._index.by_id(id)
         trees = tuple(f"{n}." for at in start if "mesh" in id for n in self._tree_numbers(at))
 
-        def is_below(place: int) -> bool:
-            numbers = self._tree_numbers(place)
+        def is_below(row: int) -> bool:
+            numbers = self._tree_numbers(row)
             return not numbers or any(number.startswith(trees) for number in numbers)
 
         below = self._index.walk("narrower", start, is_below if trees else None)
@@ -154,9 +154,9 @@ class Thesaurus:
 
     def matches(self) -> Iterator[tuple[str, Relation, str]]:
         """The mappings that the thesaurus itself states: id, relation, and the other's URI."""
-        for place in np.flatnonzero(np.diff(self.arrays["matches.ends"])).tolist():
-            for relation, uri in self._matches_of(place):
-                yield self.ids[place], relation, uri
+        for row in np.flatnonzero(np.diff(self.arrays["matches.ends"])).tolist():
+            for relation, uri in self._matches_of(row):
+                yield self.ids[row], relation, uri
 
     def find(self, text: str) -> tuple[Match, ...]:
         """The concepts whose URI, notation or whole label `text` is, in any letter case.
@@ -164,17 +164,15 @@ class Thesaurus:
         A deprecated concept gives way to its replacements.
         """
         text = text.strip()
-        found = [(place, Match("", "id")) for place in self._index.by_uri(text)]
+        found = [(row, Match("", "id")) for row in self._index.by_uri(text)]
         coded = self._index.exact_code(text)
-        found += [(place, Match("", "notation")) for place in coded]
+        found += [(row, Match("", "notation")) for row in coded]
         owners, kinds = self._view["labels.owners"], self._view["labels.kinds"]
         for at in sorted(self._index.by_label(text), key=kinds.__getitem__):
             language = self._languages[self._view["labels.languages"][at]]
             match = Match("", "preferred" if kinds[at] == PREFERRED else "other", language)
             found.append((owners[at], match))
-        matches = (
-            match._replace(id=id) for place, match in found for id in self._current_ids(place)
-        )
+        matches = (match._replace(id=id) for row, match in found for id in self._current_ids(row))
         return tuple(dict.fromkeys(matches))
 
     def resolve(self, written: str) -> tuple[str, ...]:
@@ -195,10 +193,10 @@ class Thesaurus:
 
     def readings(self, written: str) -> list[tuple[str, ...]]:
         """All that `written` as a whole could mean equally well: several if it is ambiguous."""
-        places = self._index.by_id(written)
-        if places and not self._index.linked("replaced_by", places[0]):
+        rows = self._index.by_id(written)
+        if rows and not self._index.linked("replaced_by", rows[0]):
             return [(written,)]
-        return self._readings(places or self._index.by_subject(written.strip()))
+        return self._readings(rows or self._index.by_subject(written.strip()))
 
     def complete(self, prefix: str, language: str = "", limit: int = 10) -> list[tuple[str, str]]:
         """Id and label where a label starts with `prefix`: `language` first, then short ones."""
@@ -219,61 +217,59 @@ class Thesaurus:
         """The concepts whose notation starts with `prefix` or, failing that, whose label does."""
         owners = self._view["labels.owners"]
         labelled = (owners[at] for at in self._index.labels_starting(prefix))
-        places = self._index.codes_starting(prefix) or labelled
+        rows = self._index.codes_starting(prefix) or labelled
         found: dict[str, None] = {}
-        for place in places:
-            found.update(dict.fromkeys(self._current_ids(place)))
+        for row in rows:
+            found.update(dict.fromkeys(self._current_ids(row)))
             if limit is not None and len(found) >= limit:
                 break
         return tuple(found)[:limit]
 
-    def _tree_numbers(self, place: int) -> list[str]:
-        return _TREE_NUMBER.findall(self._aliases[place])
+    def _tree_numbers(self, row: int) -> list[str]:
+        return _TREE_NUMBER.findall(self._aliases[row])
 
-    def _readings(self, places: Iterable[int]) -> list[tuple[str, ...]]:
-        return list(dict.fromkeys(map(self._current_ids, places)))
+    def _readings(self, rows: Iterable[int]) -> list[tuple[str, ...]]:
+        return list(dict.fromkeys(map(self._current_ids, rows)))
 
     def _neighbours(self, link: str, id: str) -> tuple[str, ...]:
         return self._ids(to for at in self._index.by_id(id) for to in self._index.linked(link, at))
 
-    def _current_ids(self, place: int) -> tuple[str, ...]:
+    def _current_ids(self, row: int) -> tuple[str, ...]:
         """The concept, or whatever replaced it in the end."""
-        if not self._index.linked("replaced_by", place):
-            return (self.ids[place],)
-        later = self._index.walk("replaced_by", [place])
-        return self._ids(
-            [at for at in later if not self._index.linked("replaced_by", at)] or [place]
-        )
+        if not self._index.linked("replaced_by", row):
+            return (self.ids[row],)
+        later = self._index.walk("replaced_by", [row])
+        return self._ids([at for at in later if not self._index.linked("replaced_by", at)] or [row])
 
-    def _ids(self, places: Iterable[int]) -> tuple[str, ...]:
-        return tuple(map(self.ids.__getitem__, places))
+    def _ids(self, rows: Iterable[int]) -> tuple[str, ...]:
+        return tuple(map(self.ids.__getitem__, rows))
 
-    def _labels_of(self, place: int) -> range:
+    def _labels_of(self, row: int) -> range:
         starts = self._view["labels.starts"]
-        return range(starts[place], starts[place + 1])
+        return range(starts[row], starts[row + 1])
 
-    def _matches_of(self, place: int) -> tuple[tuple[Relation, str], ...]:
-        lines = (line.partition(" ") for line in self._matches[place].splitlines())
+    def _matches_of(self, row: int) -> tuple[tuple[Relation, str], ...]:
+        lines = (line.partition(" ") for line in self._matches[row].splitlines())
         return tuple((cast(Relation, relation), uri) for relation, _, uri in lines)
 
-    def _concept(self, place: int) -> Concept:
+    def _concept(self, row: int) -> Concept:
         labels: dict[str, tuple[str, ...]] = {}
         hidden: dict[str, tuple[str, ...]] = {}
-        for at in self._labels_of(place):
+        for at in self._labels_of(row):
             into = hidden if self._view["labels.kinds"][at] == HIDDEN else labels
             language = self._languages[self._view["labels.languages"][at]]
             into[language] = (*into.get(language, ()), self._labels[at])
         return Concept(
-            self.ids[place],
-            self._notations[place],
+            self.ids[row],
+            self._notations[row],
             labels,
             hidden,
-            broader=self._ids(self._index.linked("broader", place)),
-            related=self._ids(self._index.linked("related", place)),
-            deprecated=bool(self._view["flags.deprecated"][place]),
-            replaced_by=self._ids(self._index.linked("replaced_by", place)),
-            aliases=tuple(filter(None, self._aliases[place].split("\n"))),
-            matches=self._matches_of(place),
+            broader=self._ids(self._index.linked("broader", row)),
+            related=self._ids(self._index.linked("related", row)),
+            deprecated=bool(self._view["flags.deprecated"][row]),
+            replaced_by=self._ids(self._index.linked("replaced_by", row)),
+            aliases=tuple(filter(None, self._aliases[row].split("\n"))),
+            matches=self._matches_of(row),
         )
 
 
@@ -289,8 +285,6 @@ class Thesauri(Mapping[Scheme, Thesaurus]):
     def rejections(self) -> list[Link]:
         """The pairs that concordances deny. Like a reviewer's rejections, they bind all methods."""
         pairs = [(s, *rejection) for s, each in self.items() for rejection in each.rejections()]
-        if not pairs:
-            return []
         return [Link(s, id, "", None, to, other, "", rejected=True) for s, id, to, other in pairs]
 
     def __getitem__(self, scheme: Scheme) -> Thesaurus:

@@ -18,42 +18,9 @@ if TYPE_CHECKING:
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _NOT_CONTENT = ["script", "style", "noscript", "template", "nav", "svg", "select", "iframe"]
-_INLINE = frozenset(
-    [
-        "a",
-        "abbr",
-        "b",
-        "bdi",
-        "bdo",
-        "big",
-        "cite",
-        "code",
-        "data",
-        "del",
-        "dfn",
-        "em",
-        "font",
-        "i",
-        "ins",
-        "kbd",
-        "label",
-        "mark",
-        "q",
-        "s",
-        "samp",
-        "small",
-        "span",
-        "strong",
-        "sub",
-        "sup",
-        "time",
-        "tt",
-        "u",
-        "var",
-        "wbr",
-        "-comment",
-    ]
-)
+_INLINE_TAGS = """a abbr b bdi bdo big cite code data del dfn em font i ins kbd label mark q s samp
+small span strong sub sup time tt u var wbr -comment"""
+_INLINE = frozenset(_INLINE_TAGS.split())
 _OUTERMOST = "(.//w:p | .//w:tbl)[not(ancestor::w:p or ancestor::w:tbl)]"
 _RUNS = ".//w:r[not(ancestor::*[local-name()='Fallback'])]"  # a fallback repeats its text box
 _PAGE_BREAK = "w:lastRenderedPageBreak"

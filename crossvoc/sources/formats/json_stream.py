@@ -7,7 +7,7 @@ from typing import Any
 
 from crossvoc.files import limits
 from crossvoc.files.errors import InputError, Place
-from crossvoc.files.json import has_a_value_on_each_line, parse_json
+from crossvoc.files.json import has_a_value_on_each_line, json_lines, parse_json
 from crossvoc.files.members import Member
 
 _BETWEEN = re.compile(r"[\s,]*")
@@ -19,10 +19,7 @@ _decode = json.JSONDecoder().raw_decode
 def streamed_values(member: Member) -> Iterator[tuple[Place, Any, bool]]:
     """Each value, or the InputError of a broken one, and whether it is the whole file."""
     if has_a_value_on_each_line(member):
-        for number, line in member.lines():
-            if line and not line.isspace():
-                place = member.place(number)
-                yield place, _parsed(line, place), False
+        yield from ((place, _parsed(line, place), False) for place, line in json_lines(member))
     elif next(filter(None, map(str.lstrip, member.blocks())), "").startswith("["):
         yield from ((place, value, False) for place, value in _Array(member))
     elif (text := member.text()).strip():

@@ -3,11 +3,9 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from crossvoc.files.errors import InputError, Place
-
-DecimalMark = Literal[".", ","]
 
 _BLANK = frozenset({"", ":", "na", "n/a", "n.a.", "#n/a", "#nv", "nan", "null", "none"})
 _BLANK |= {"not available", "not applicable", "no data", "no data reported"}

@@ -11,7 +11,7 @@ from crossvoc.files.spreadsheets import SPREADSHEET_SUFFIXES
 from crossvoc.files.tables import TABLE_SUFFIXES, as_saved, header_key
 from crossvoc.sources.plugin import Context
 from crossvoc.sources.record import Record
-from crossvoc.sources.series.making.joining import Instalment, Withdrawals, joined
+from crossvoc.sources.series.making.joining import Deletions, SeriesPart, joined
 from crossvoc.sources.series.making.naming import Namer
 from crossvoc.sources.series.making.observations import Conventions, join_respelt, settle
 from crossvoc.sources.series.readers import detection
@@ -46,8 +46,8 @@ def _records(settings: SeriesSettings, context: Context) -> list[Record]:
     for member in (structures := list(filter(detection.is_structure, files))):
         reader.structures.read(member)
     data = [member for member in files if member not in structures]
-    parts: list[Instalment] = []
-    withdrawals, numbers = Withdrawals(), count()
+    parts: list[SeriesPart] = []
+    deletions, numbers = Deletions(), count()
     for member in data:
         used = False
         for table in reader.tables(member) if len(files) == 1 or _may_hold_series(member) else ():
@@ -56,10 +56,10 @@ def _records(settings: SeriesSettings, context: Context) -> list[Record]:
             settled = list(
                 settle(table, Conventions(settings.decimal, settings.dates, typed), notes)
             )
-            withdrawals.add(table, number := next(numbers))
+            deletions.add(table, number := next(numbers))
             named = namer.records(table, settled)
             parts += (
-                Instalment(record, stated, table.place.file, number) for record, stated in named
+                SeriesPart(record, stated, table.place.file, number) for record, stated in named
             )
             used = used or bool(settled or table.deletions)
         if not used:
@@ -69,7 +69,7 @@ def _records(settings: SeriesSettings, context: Context) -> list[Record]:
             raise detection.no_series(member)
         raise InputError(Place(str(paths[0])), detection.EXPECTED)
     _check_settings(settings, reader.headers, parts, Place(str(paths[0])))
-    return list(joined(parts, withdrawals, notes))
+    return list(joined(parts, deletions, notes))
 
 
 def _may_hold_series(member: Member) -> bool:
@@ -92,7 +92,7 @@ def _namer(settings: SeriesSettings, context: Context) -> Namer:
 
 
 def _check_settings(
-    settings: SeriesSettings, headers: set[str], parts: list[Instalment], place: Place
+    settings: SeriesSettings, headers: set[str], parts: list[SeriesPart], place: Place
 ) -> None:
     """A misspelt name in the settings would otherwise do nothing, and say nothing."""
     dimensions = {name for part in parts for name in part.record.as_series().dimensions}

@@ -11,7 +11,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from email.utils import parsedate_to_datetime
-from itertools import count
 from pathlib import Path
 from xml.etree.ElementTree import Element, fromstring, tostring
 
@@ -198,17 +197,17 @@ class _Harvester:
         return response
 
     def _patiently(self, parameters: Parameters) -> Element:
-        for attempt in count():
+        for attempt in range(RETRIES):
             try:
                 return self._connection.xml(self._connection.deadline(), parameters, "error")
             except HttpError as error:
-                if error.code not in (429, 502, 503, 504) or attempt == RETRIES:
+                if error.code not in (429, 502, 503, 504):
                     raise
                 wait = _seconds(error.retry_after, otherwise=2**attempt)
                 if wait > LONGEST_WAIT:
                     raise ServerError(f"the repository asks to wait {wait:,.0f} s") from None
                 time.sleep(wait)
-        raise AssertionError
+        return self._connection.xml(self._connection.deadline(), parameters, "error")
 
     def _save(self, progress: Progress) -> None:
         self.progress = progress

@@ -18,7 +18,7 @@ Moment = tuple[int, int]
 """When something was stated: the number of its table among those read, and its line."""
 
 
-class Instalment(NamedTuple):
+class SeriesPart(NamedTuple):
     """A series as one table has it."""
 
     record: Record
@@ -32,7 +32,7 @@ class Instalment(NamedTuple):
 
 
 @dataclass
-class Withdrawals:
+class Deletions:
     """SDMX's deletions, by data set and the dimensions that they name, then by their codes."""
 
     known: dict[tuple[str, ...], dict[tuple[str, ...], dict[str, Moment]]] = field(
@@ -61,9 +61,9 @@ class Withdrawals:
         return found
 
 
-def joined(parts: list[Instalment], withdrawals: Withdrawals, notes: Notes) -> Iterator[Record]:
+def joined(parts: list[SeriesPart], deletions: Deletions, notes: Notes) -> Iterator[Record]:
     """Files may each hold some periods of a series, but must agree on the rest."""
-    by_id: dict[str, list[Instalment]] = {}
+    by_id: dict[str, list[SeriesPart]] = {}
     for part in parts:
         by_id.setdefault(part.record.id, []).append(part)
     for own in by_id.values():
@@ -71,7 +71,7 @@ def joined(parts: list[Instalment], withdrawals: Withdrawals, notes: Notes) -> I
             _require_agreement(own[0], part)
     for own in by_id.values():
         record = own[0].record
-        if not (observations := _in_order(own, withdrawals.of(record), notes)):
+        if not (observations := _in_order(own, deletions.of(record), notes)):
             continue
         last = next((seen.period for seen in reversed(observations) if seen.value is not None), "")
         former = dict.fromkeys(id for part in own for id in part.record.former_ids)
@@ -83,7 +83,7 @@ def joined(parts: list[Instalment], withdrawals: Withdrawals, notes: Notes) -> I
         )
 
 
-def _require_agreement(first: Instalment, other: Instalment) -> None:
+def _require_agreement(first: SeriesPart, other: SeriesPart) -> None:
     a, b = first.record.as_series(), other.record.as_series()
     codes = {dimension_key(name): category.code for name, category in a.dimensions.items()}
     same_codes = all(codes.get(dimension_key(n), c.code) == c.code for n, c in b.dimensions.items())
@@ -98,7 +98,7 @@ def _require_agreement(first: Instalment, other: Instalment) -> None:
 
 
 def _in_order(
-    parts: list[Instalment], deleted: Mapping[str, Moment], notes: Notes
+    parts: list[SeriesPart], deleted: Mapping[str, Moment], notes: Notes
 ) -> tuple[Observation, ...]:
     """Refuses two values for one period, unless the later is a revision: to pick one is a guess."""
     observations = parts[0].stated.observations
