@@ -50,7 +50,10 @@ class Notes:
     examples: dict[str, list[str]] = field(default_factory=dict)
 
     def add(self, kind: str, place: Place | str, detail: str = "") -> None:
-        """`kind` is a plural phrase that follows a count: "rows with no id"."""
+        """Count one thing that was passed over, and keep its place if it is among the first.
+
+        `kind` is a plural phrase that follows a count: "rows with no id".
+        """
         self.counts[kind] = self.counts.get(kind, 0) + 1
         examples = self.examples.setdefault(kind, [])
         if len(examples) < FIRST_PLACES:

@@ -51,7 +51,7 @@ def items(values: list[Any], name: str) -> Iterator[tuple[Place, Any]]:
 
 
 def has_a_value_on_each_line(member: Member) -> bool:
-    """By content, since people give either format either suffix."""
+    """Whether a file is JSON Lines, by its content: people give either format either suffix."""
     start = ""
     for block in member.blocks():
         start = (start + block).lstrip()

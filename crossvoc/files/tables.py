@@ -54,7 +54,7 @@ class Table:
 
 
 def as_saved(member: Member) -> Member:
-    """Some downloads are tab-separated text, at times in UTF-16, with a name that ends in .xls."""
+    """The file as a .tsv if it is tab-separated text, at times in UTF-16, that is named .xls."""
     if member.suffix != ".xls":
         return member
     with member.open() as stream:

@@ -70,7 +70,10 @@ def check_collection(settings: Collection, context: Context) -> None:
 
 
 def check_server(settings: Server, context: Context, known: Known) -> None:
-    """`known` are some of the server's records, with titles, and concept ids as subjects."""
+    """Check that a server's plugin keeps the contract of a source, also in an outage.
+
+    `known` are some of the server's records, with titles, and concept ids as subjects.
+    """
     source = settings.connect(context)
     _require(source.profile.name == context.name, "the profile has the source's name")
     _require(source.profile.layer == settings.layer, "the profile has the configured layer")
@@ -157,7 +160,7 @@ CHECKS: tuple[Callable[[Source, Record], None], ...] = (
 
 
 def _check_outages(settings: Server, context: Context, request: Request) -> None:
-    """With a port of our own that first refuses connections, and then takes them in silence."""
+    """Check the answers when a port of our own refuses connections, and when it stays silent."""
     with socket.socket() as port:
         port.bind(("127.0.0.1", 0))
         moved = settings.model_copy(update={"url": f"http://127.0.0.1:{port.getsockname()[1]}/x"})

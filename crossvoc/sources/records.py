@@ -46,7 +46,7 @@ class Records(Collection):
         return list(dict.fromkeys(file for pattern in patterns for file in expand(folder, pattern)))
 
     def read(self, context: Context) -> Iterator[Record]:
-        """Of a record that updates replace or delete, only its last state."""
+        """The records of all files. Where updates replace or delete one, its last state counts."""
         reading = self._reading(context)
         return reading.ledger.current(self._versions(context, reading), context.notes)
 

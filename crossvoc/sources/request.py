@@ -92,7 +92,7 @@ class AllOf(Generic[Leaf]):
 
 @dataclass(frozen=True, slots=True)
 class AnyOf(Generic[Leaf]):
-    """With no parts, met by nothing."""
+    """Met by what meets any of its parts, and so by nothing if it has none."""
 
     parts: tuple["Tree[Leaf]", ...]
 

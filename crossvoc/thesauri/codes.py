@@ -40,7 +40,7 @@ class CodeList:
         return id
 
     def resolve(self, written: str) -> tuple[str, ...]:
-        """As in a thesaurus, except that every code is known."""
+        """The id of a code, as `Thesaurus.resolve` gives it. An unknown code is added."""
         id = self.add(written)
         return (id,) if id else ()
 
@@ -48,7 +48,7 @@ class CodeList:
         return list(self._ids.values())
 
     def concepts(self) -> Iterable[Concept]:
-        """As they were met, with no links."""
+        """A concept for each code, in the order in which they were met, with no links."""
         return map(self._concept, self._ids.values())
 
     def thesaurus(self) -> Thesaurus:

@@ -103,7 +103,7 @@ class _Tree:
 
     @cached_property
     def _ranges(self) -> dict[str, list[tuple[Span, str]]]:
-        """By their letters, the narrowest first."""
+        """The classes that are ranges, such as QA75-76, by their letters, the narrowest first."""
         codes = [(self._file.notation(id), id) for id in self._file.ids]
         codes += [(_code(concept), concept.id) for concept in self._concepts]
         spans = [(span, id) for code, id in codes if "-" in code and (span := span_of(code))]

@@ -62,7 +62,7 @@ class Index:
         )
 
     def by_main_heading(self, written: str) -> Sequence[int]:
-        """For A--B--C that is A--B, or else A."""
+        """The concepts of a heading without its last subdivisions: A--B, or else A, for A--B--C."""
         for heading in spelling.broader_headings(written, self.scheme):
             if rows := self.exact_code(heading) or self._by_heading(heading):
                 return rows
@@ -114,7 +114,7 @@ class Index:
         return [owners[at] for at, fit in fits.items() if fit == best]
 
     def _by_code(self, code: str) -> Sequence[int]:
-        """By a code that is spelt otherwise than in the thesaurus."""
+        """The concepts of a code that is spelt otherwise than in the thesaurus."""
         if rows := self._look_up(Key.LOCAL_NAME, spelling.code_key(code)):
             return rows
         found: list[int] = []
@@ -144,7 +144,7 @@ class Index:
         return (self.by_uri(rest) or self.exact_code(rest) or self._by_code(rest)) if rest else []
 
     def _by_code_and_label(self, written: str) -> Sequence[int]:
-        """As in "56.30 Wasserbau", if both name one concept."""
+        """The concept of a text such as "56.30 Wasserbau", if code and label agree on it."""
         code, _, label = written.partition(" ")
         named = {self.view["labels.owners"][at] for at in self.by_label(label)}
         return [row for row in self.exact_code(code.rstrip(":")) if row in named]
@@ -163,7 +163,7 @@ class Index:
 
 
 def _starting(order: Sequence[int], start: str, key: Callable[[int], str]) -> Sequence[int]:
-    """Those rows, sorted by `key`, whose key starts so."""
+    """The rows whose key has this prefix. `order` is sorted by `key`."""
     if not start:
         return []
     first, end = (bisect_left(order, bound, key=key) for bound in (start, start + "\U0010ffff"))

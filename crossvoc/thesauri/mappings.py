@@ -66,7 +66,7 @@ def read_links(path: Path, notes: Notes | None = None) -> list[Link]:
 
 
 def one_line(text: str) -> str:
-    """Without line ends and other characters that do not print."""
+    """The text on one line, without characters that do not print."""
     return " ".join(_UNPRINTABLE.sub(" ", text).split())
 
 

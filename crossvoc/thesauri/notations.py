@@ -85,7 +85,7 @@ def rvk_parents(code: str) -> Parents:
 
 
 def udc_parents(code: str) -> Parents:
-    """Each part of a combination, or else one digit less, of the auxiliaries first.
+    """The parents of a UDC number: its combined parts, or one digit less, auxiliaries first.
 
     >>> [udc_parents(code) for code in ("622+669", "94(410)", "94(4)", "821.111-3", "592/599")]
     [('622', '669'), ('94(41)',), ('94',), ('821.111',), ('59',)]

@@ -91,7 +91,7 @@ def broader_headings(heading: str, scheme: str = "") -> list[str]:
 
 
 def bare_key(code: str) -> str:
-    """Without points and hyphens, which some agencies write and others do not."""
+    """A code without the points and hyphens that only some agencies write."""
     return _MARKS.sub("", fold(code))
 
 

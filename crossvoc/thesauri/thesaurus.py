@@ -128,7 +128,7 @@ class Thesaurus:
         return self._ids(tops[np.argsort(below[tops] == 0, kind="stable")].tolist())
 
     def descendants(self, id: str, limit: int | None = None) -> tuple[str, ...]:
-        """All that is narrower, nearest first, without the concept itself even on a cycle.
+        """The ids of all narrower concepts, nearest first; never its own, even on a cycle.
 
         In MeSH that is what lies below the concept's own tree numbers: a descriptor that stands
         in several trees brings along only its children in this one.

@@ -55,7 +55,7 @@ class Assembler:
         self._schemes: dict[str, str] = {}
 
     def fixed_layout(self, spelt: Callable[[str], str] = str) -> Layout:
-        """For a format with no header: the export's names, and those of `columns` as `spelt`."""
+        """The layout of a format with no header: the export's names, and `columns` as `spelt`."""
         own = meanings(self.export) if self.export else {}
         names = dict.fromkeys([*own, *map(spelt, self.fields.renamed)])
         return ordered((name, target) for name in names for target in self.fields.own(name))
@@ -63,7 +63,10 @@ class Assembler:
     def record(
         self, layout: Layout, value_at: Callable[[Any], Any], place: Place, id: str = ""
     ) -> Record | None:
-        """None, with a note, if there is nothing to search. `id` outranks the record's own."""
+        """Make a record of the values that `value_at` gives for the layout's names.
+
+        None, with a note, if there is nothing to search. `id` outranks the record's own.
+        """
         self.count += 1
         stated = self._stated(layout, value_at)
         database = self._database
@@ -126,7 +129,7 @@ class Assembler:
     def _subjects(
         self, entries: Iterable[tuple[Target, Any]], headings: Headings, database: Database
     ) -> dict[str, tuple[str, ...]]:
-        """Those of columns that are a thesaurus stay as written, and the others are sorted."""
+        """Subjects by thesaurus: as written in its columns, or else sorted by `headings`."""
         subjects: dict[str, tuple[str, ...]] = {}
         for (field, code, _), value in entries:
             if isinstance(value, StatedHeading):

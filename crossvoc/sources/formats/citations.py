@@ -55,7 +55,7 @@ class Identifiers:
         self.others: dict[str, None] = {}
 
     def add(self, kind: str, written: str) -> None:
-        """With no `kind`, it is taken from the identifier's label, link or form."""
+        """Add an identifier. With no `kind`, its label, link or form tells which it is."""
         kind = identifier_kind(kind) if kind else ""
         if kind == "doi":
             self.doi = self.doi or doi_of(written)
@@ -73,7 +73,7 @@ class Identifiers:
                 self.others[f"{kind}:{value}"] = None
 
     def add_standard_number(self, written: str) -> None:
-        """From a field that holds ISBNs for books and ISSNs for journals."""
+        """Add the numbers of a field that holds ISBNs for books and ISSNs for journals."""
         isbns = isbns_of(written) if len(written) > 9 else ()
         self.isbns |= dict.fromkeys(isbns)
         self._add_issns(written)
@@ -119,7 +119,7 @@ def genre_of(written: tuple[str, ...]) -> str:
 
 
 def cited_parts(written: str) -> dict[str, str]:
-    """Those of journal, volume, issue and pages that a line such as "Notes. 2019;4(2):17-29" has.
+    """Journal, volume, issue and pages, as far as a line like "Notes. 2019;4(2):17-29" has them.
 
     >>> cited_parts("Estuary Notes. 2019 Mar;4(2):17-29. doi: 10.5555/1")
     {'journal': 'Estuary Notes', 'volume': '4', 'issue': '2', 'pages': '17-29'}
@@ -133,7 +133,7 @@ def cited_parts(written: str) -> dict[str, str]:
 
 
 def labelled_parts(written: str) -> dict[str, str]:
-    """Those of volume, issue and pages that stand in a text under their names.
+    """Volume, issue and pages, as far as a text gives them under their names.
 
     >>> labelled_parts("Bd. 4 (2019), H. 2, S. 17-29")
     {'volume': '4', 'issue': '2', 'pages': '17-29'}

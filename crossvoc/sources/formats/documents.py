@@ -104,7 +104,7 @@ def _word(member: Member) -> Document:
 
 
 def _word_blocks(root: Any, headings: set[str]) -> Iterator[Block]:
-    """From the XML, which also has content controls, text boxes and tracked insertions.
+    """The blocks of a Word file's XML, with content controls, text boxes and tracked insertions.
 
     Pages are known only if Word has laid the file out, and left a mark at each break.
     """

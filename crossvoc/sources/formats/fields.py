@@ -92,7 +92,7 @@ class FieldNames:
         return self._schemes.get(header_key(name), name)
 
     def targets(self, headers: Sequence[str]) -> list[Target | None]:
-        """None for a header that means nothing to us, or that a better one displaces."""
+        """The field of each header; None if it is unknown, or a better header displaces it."""
         return [next(iter(targets), None) for targets in self.all_targets(headers)]
 
     def all_targets(self, headers: Sequence[str]) -> list[list[Target]]:

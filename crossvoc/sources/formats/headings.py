@@ -89,7 +89,10 @@ class Headings:
         self._keywords: dict[str, None] = {}
 
     def add(self, code: str, heading: str, ids: Sequence[str] = (), words: bool = True) -> None:
-        """`code` names the vocabulary, if known. `words` is false for the notation of a class."""
+        """File a heading under its thesaurus, or else among the keywords.
+
+        `code` names the vocabulary, if known. `words` is false for the notation of a class.
+        """
         scheme = self.scheme(code)
         if ids:
             code = code or next(filter(None, map(issuer, ids)), "")
@@ -106,7 +109,7 @@ class Headings:
             self.note(kind, heading)
 
     def add_if_known(self, code: str, heading: str, written: str) -> None:
-        """For keywords among which are headings: what a thesaurus's file lacks stays as words."""
+        """As `add`, but a heading that its thesaurus's file lacks stays a keyword, as `written`."""
         scheme = self.scheme(code)
         if (
             scheme
@@ -125,7 +128,7 @@ class Headings:
         return {scheme: tuple(written) for scheme, written in self._subjects.items()}
 
     def keywords(self) -> list[tuple[str, str]]:
-        """As a part of the text with no language of its own."""
+        """The keywords, as a part of the text with no language of its own."""
         return [("", "; ".join(self._keywords))] if self._keywords else []
 
     def _having_uri(self, ids: Sequence[str]) -> Scheme | None:
@@ -144,7 +147,7 @@ class Headings:
 
 
 def datacite_heading(about: dict[str, Any], text: str) -> StatedHeading:
-    """`about` are the attributes of a subject in XML, or its keys in JSON."""
+    """The heading of a DataCite subject. `about` are its attributes in XML, or its keys in JSON."""
     uri, code = (
         plain(about.get("valueUri") or about.get("valueURI")),
         about.get("classificationCode"),

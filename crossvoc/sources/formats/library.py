@@ -58,7 +58,7 @@ def iso2709_records(member: Member, reading: ReadingContext) -> Iterator[Record 
 def marc_in_json(
     value: dict[str, Any], numbered: str, reading: ReadingContext, place: Place
 ) -> Iterator[Record | Version]:
-    """`numbered` is the id of a record that has no 001."""
+    """The record of an object of MARC-in-JSON. `numbered` is its id if it has no 001."""
     try:
         marc = from_json(value)
     except ValueError as error:
@@ -68,7 +68,10 @@ def marc_in_json(
 
 
 def _with_true_lengths(data: bytes) -> bytes:
-    """Some programs count characters for bytes, and recoding a file leaves its lengths wrong."""
+    """A record in ISO 2709 with its lengths and directory counted again.
+
+    Some programs count characters for bytes, and recoding a file leaves its lengths wrong.
+    """
     head, *fields, _ = data.split(_END_OF_FIELD) if _END_OF_FIELD in data else (data, b"")
     tags = [head[at : at + 3] for at in range(24, len(head), 12)]
     if len(tags) != len(fields):
@@ -196,7 +199,7 @@ def _is_marc(element: Element) -> bool:
 def _with_its_own_id(
     record: Record, element: Element, numbered: str, reading: ReadingContext
 ) -> Record:
-    """Any `identifier` may be one that records share, such as their journal's."""
+    """The record under its first `identifier` that no other has: many share their journal's."""
     content = record.title, record.authors, record.year, record.doi, record.url
     free = (id for id in possible_ids(element) if reading.ledger.claim(id, content))
     id = next(free, numbered)

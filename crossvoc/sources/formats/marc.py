@@ -110,7 +110,7 @@ _SCRIPT_HEADING_TAGS = _in_all_scripts(*_HEADING_TAGS)[len(_HEADING_TAGS) :]
 def marc_record(
     marc: pymarc.Record, headings: Headings, language: str, id: str = "", original: str = ""
 ) -> Record:
-    """`original` is the record as text, where the caller has that already."""
+    """The record of a MARC record. `original` is its text, where the caller has that already."""
     fields = _Fields(marc)
     for field in fields.get(*_HEADING_TAGS):
         _add_heading(field, headings)
@@ -172,7 +172,7 @@ def _genre(leader: str) -> str:
 
 
 def _publisher(fields: _Fields) -> str:
-    """In 264, the second indicator 1 tells publication from production and manufacture."""
+    """The publisher in 260, or first in a 264 whose second indicator says "publication"."""
     stated = [field for field in fields.get("264") if field.indicator2 == "1"] + fields.get("260")
     return next((_bare(name) for field in stated for name in _subfields(field, "b")), "")
 
@@ -247,7 +247,7 @@ def _add_classes(field: pymarc.Field, headings: Headings) -> None:
 
 
 def _link_numbers(field: pymarc.Field) -> list[str]:
-    """Of $8, as in "3.1\\p"."""
+    """The numbers by which $8 links a field to others: 3 in "3.1\\p"."""
     return [re.split(r"[.\\]", link.strip())[0] for link in field.get_subfields("8")]
 
 
@@ -263,7 +263,7 @@ def _clean(text: str) -> str:
 
 
 def _bare(text: str) -> str:
-    """Without the punctuation with which ISBD closes a part. That of an initial stays."""
+    """A part without the punctuation with which ISBD closes it. That of an initial stays."""
     text = _clean(text)
     if text.endswith("."):
         word = text[-4:-1]

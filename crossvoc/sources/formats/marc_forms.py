@@ -64,7 +64,7 @@ def _leader(written: Any) -> pymarc.Leader:
 
 
 def _control(tag: Any, data: Any) -> pymarc.Field:
-    """One with a system's own tag, such as Aleph's FMT, becomes a field with the subfield $a."""
+    """A control field. One with a system's own tag, such as Aleph's FMT, gets the subfield $a."""
     field = pymarc.Field(_ascii(tag, 3), data=str(data or ""))
     return field if field.control_field else _data(tag, "", "", [("a", data)])
 

@@ -122,7 +122,7 @@ class Columns:
     def layout(
         self, export: Export | None, headers: Sequence[str], places: Iterable[object], place: Place
     ) -> Layout:
-        """`places` say where the value of each header is."""
+        """The fields that these headers fill. `places` say where the value of each header is."""
         if (layout := self._layouts.get(key := (export, *headers))) is None:
             if len(self._layouts) > self.LAYOUTS:
                 self._layouts.clear()

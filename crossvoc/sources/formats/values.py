@@ -170,7 +170,7 @@ def _ends_in_initials(name: str) -> bool:
 
 
 def without_markup(text: str) -> str:
-    """Without the tags and entities of JATS and HTML, which publishers leave in their metadata.
+    """A text without the tags and entities of JATS and HTML that publishers leave in it.
 
     >>> without_markup("<jats:title>Abstract</jats:title><jats:p>CO<sub>2</sub> &amp; p<b</jats:p>")
     'CO2 & p<b'

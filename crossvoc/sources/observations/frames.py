@@ -15,7 +15,7 @@ def imported_pandas() -> Any:
 
 
 def period_index(periods: list[str]) -> Any:
-    """Of pandas periods, or of the periods as text where pandas has no such frequency."""
+    """A pandas index of periods, or of their texts where pandas has no such frequency."""
     pandas = imported_pandas()
     letter = form(periods[0]) if periods and "/" not in periods[0] else ""
     if frequency := {"A": "Y", "Q": "Q", "M": "M", "W": "W", "D": "D"}.get(letter):

@@ -59,7 +59,7 @@ def is_number(cell: str) -> bool:
 
 
 def read_value(cell: str, mark: str) -> ReadValue | None:
-    """None if the cell is neither a number with this decimal mark nor a mark for no value.
+    """A cell's value and flag; None unless it is a number with this mark or a sign for none.
 
     >>> read_value("-1.234,5 p", ",")[:2], read_value("...", ",")[:2], read_value("1,5", ".")
     ((-1234.5, 'p'), (None, '...'), None)

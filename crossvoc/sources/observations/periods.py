@@ -248,7 +248,7 @@ FREQUENCIES = dict(zip("DWMQTSA", _FREQUENCY_BY_DAYS, strict=True))
 
 
 def frequency(periods: Sequence[str]) -> str:
-    """Of sorted periods of one form. For days, it is told by the shortest step between them."""
+    """The frequency of sorted periods of one form. For days, the shortest step tells it."""
     if form(periods[0]) != "D":
         return FREQUENCIES[form(periods[0])]
     step = min(((b - a).days for a, b in pairwise(map(start, periods))), default=0)

@@ -82,7 +82,10 @@ def svg_chart(*records: Record, width: int = WIDTH) -> str:
 
 
 def _wrapped(text: str, characters: int, lines: int, width: int) -> list[str]:
-    """So many lines of so many characters fit the usual width. A narrower chart has more lines."""
+    """A caption broken into lines for a chart of this width.
+
+    So many lines of so many characters fit the usual width. A narrower chart has more lines.
+    """
     room = (width - 32) / (WIDTH - 32)
     most = math.ceil(lines / room)
     return textwrap.wrap(text, int(characters * room), max_lines=most, placeholder=" …")

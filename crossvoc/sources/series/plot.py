@@ -11,7 +11,7 @@ _LEAST_COLUMNS = 10
 
 
 def terminal_plot(series: Series, width: int = 80, height: int = 12) -> str:
-    """`height` lines of plot and two of axis. It holds only numbers and periods."""
+    """A series as text: `height` lines of plot and two of axis, with only numbers and periods."""
     stretches = runs(series)
     if not (points := [point for run in stretches for point in run]):
         return "This series has no values."

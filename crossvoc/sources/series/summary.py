@@ -64,7 +64,10 @@ def _usual_step(days: Sequence[int]) -> int:
 
 
 def summarise(series: Series, points: int = SPARK_POINTS) -> Summary:
-    """With more periods than `points`, each of `values` is the mean of several."""
+    """What a hit shows of a series: its unit, span, last value and sparkline.
+
+    With more periods than `points`, each of `values` is the mean of several.
+    """
     about = series.unit, series.region, series.frequency
     if not (valued := [point for run in runs(series) for point in run]):
         return Summary(*about, "", "", None, [])

@@ -82,7 +82,7 @@ class BooleanWriter(ABC):
     def leaf(self, leaf: Any) -> str: ...
 
     def write(self, condition: Condition) -> str:
-        """`condition` is one that `simplified` gave."""
+        """A condition in the server's syntax. It must have been `simplified`."""
         match condition:
             case AnyOf(parts):
                 return self.either(self.alternatives(parts))

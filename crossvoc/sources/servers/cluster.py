@@ -42,7 +42,7 @@ class Cluster:
         self._connection, self._index, self._size = Connection(url, settings, folder), index, size
 
     def find(self, queries: Sequence[Mapping[str, Any]]) -> RowSets:
-        """Within the time-out. A fault is a status, with no rows."""
+        """The rows that meet each query, within the time-out. A fault is a status, with no rows."""
         deadline = self._connection.deadline()
         try:
             found = self._search(queries, deadline)

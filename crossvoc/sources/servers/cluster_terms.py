@@ -72,7 +72,7 @@ class Documents:
             yield document
 
     def digest(self) -> str:
-        """Of the postings, as far as the documents show them."""
+        """A digest of the postings, as far as the documents show them."""
         columns, values = self.postings.indices, self.postings.data
         shown = _percent(np.maximum(values, 0)) * (self._is_concept(columns) | (values >= 1))
         digest = xxh3_64()
@@ -93,7 +93,7 @@ class ClusterQuery(NamedTuple):
 
 
 def question(leaf: Holds | Occurs, space: TermSpace, dictionary: Dictionary) -> ClusterQuery | None:
-    """None for what the documents do not tell, or what nothing can meet."""
+    """The query for one leaf; None if the documents do not tell it, or nothing can meet it."""
     if isinstance(leaf, Occurs):
         return (
             _occurring(leaf.field, leaf.pattern, dictionary) if leaf.field in LONG_FIELDS else None

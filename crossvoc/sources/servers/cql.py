@@ -61,7 +61,7 @@ class Cql(Dialect):
         return self._clause(field, quoted(pattern, masks=True))
 
     def near(self, parts: Sequence[Condition], near: Near) -> str:
-        """`prox` joins two clauses, and counts neighbours as one apart."""
+        """A proximity clause. `prox` joins two clauses, and counts neighbours as one apart."""
         is_phrase = near.ordered and not near.slop
         if is_phrase and not self.plain and all(isinstance(p, Phrase | Prefix) for p in parts):
             words = (

@@ -57,7 +57,7 @@ def record_of(
     subjects: Mapping[Scheme, Subjects],
     language: str,
 ) -> Record:
-    """`key` is the server's own id for the document."""
+    """The record of a server's document. `key` is the server's own id for it."""
 
     def every(names: Collection[str] | None) -> list[Any]:
         return [value for name in names or () for value in _at(document, name)]

@@ -92,13 +92,13 @@ class Connection:
         parameters: Parameters | None = None,
         body: object = None,
     ) -> dict[str, Any]:
-        """`body` is sent as JSON, or as JSON Lines if it is bytes already."""
+        """The answer as a JSON object. `body` is sent as JSON, or as JSON Lines if it is bytes."""
         kind = "application/x-ndjson" if isinstance(body, bytes) else "application/json"
         content = body if isinstance(body, bytes) or body is None else to_json(body)
         return json_object(self.send(method, path, deadline, parameters, content, kind))
 
     def xml(self, deadline: float, parameters: Parameters, fault: str) -> Element:
-        """An answer with an error's status counts too, if it has the protocol's `fault` element."""
+        """The answer as XML, even with an error's status if it has a `fault` element."""
         try:
             return self.parsed(self.send("GET", "", deadline, parameters))
         except HttpError as error:
@@ -265,7 +265,7 @@ def _trust(scheme: str, ca_file: str | None) -> ssl.SSLContext:
 
 
 def _legal_in_xml(data: bytes) -> bytes:
-    """With a space for each character that XML forbids. They come with text taken out of PDFs."""
+    """XML with a space for each character that it forbids, as text from PDFs has them."""
 
     def legal(found: re.Match[bytes]) -> bytes:
         n = int(found[1]) if found[1] else int(found[2], 16)

@@ -96,7 +96,7 @@ class CatalogueServer(Server):
         return {f"subjects.{scheme}": scheme for scheme in self.subjects}
 
     def main_language(self, default: str) -> str:
-        """For records that state none, and for the labels by which subjects are asked for."""
+        """The language of records that state none, and of the labels that subjects are asked by."""
         return language_code(self.language or next(iter(self.languages), default))
 
     def profile(self, context: Context) -> SourceProfile:

@@ -11,7 +11,7 @@ from crossvoc.sources.record import Record
 
 
 def enclosed_record(envelope: Element, options: Mapping[str, Any]) -> Record | None:
-    """None if it is neither MARC nor Dublin Core. `options` are the keywords of their readers."""
+    """The MARC or Dublin Core record in an element, if any. `options` go to their readers."""
     for element in envelope.iter():
         if any(local(child.tag) in ("leader", "datafield") for child in element):
             return marcxml_record(element, **options)

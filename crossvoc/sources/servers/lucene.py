@@ -86,7 +86,7 @@ class Lucene(Dialect):
         return self._in(self.fields.year or (), [span])
 
     def equals(self, condition: Equals) -> str:
-        """Such fields are mostly matched letter for letter, so all usual spellings are asked."""
+        """A clause with all usual spellings of a value: such fields mostly match literally."""
         if condition.field == "indexed":
             return self._in([self.subjects[condition.value].field], ["*"])
         names = self._named(condition.field)

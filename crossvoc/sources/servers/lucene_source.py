@@ -23,7 +23,7 @@ SAMPLE_PAGE = 500
 
 
 class Sort(NamedTuple):
-    """By a field, then by score. Documents that lack the field come last."""
+    """An order by a field, then by score. Documents that lack the field come last."""
 
     field: str
     direction: str
@@ -104,7 +104,7 @@ class LuceneSource(RemoteSource):
         return replace(answer, sent=f"{query} AND {filter}" if filter else query)
 
     def _by_year(self, query: str, filter: str, request: Request, deadline: float) -> Answer | None:
-        """None if the field cannot be sorted by, or sorts as text such as "c1998" does."""
+        """The hits by year; None if the server cannot sort by it, or sorts "c1998" as text."""
         if not (request.order and (names := self._dialect(deadline).fields.year)):
             return None
         sign = -1 if request.order == "newest" else 1
@@ -147,7 +147,7 @@ class LuceneSource(RemoteSource):
 
 
 def whole(answer: Answer) -> Answer:
-    """For uses in which a part of the answer would pass for all of it."""
+    """The answer if it is complete. Raises ServerError, lest a part pass for all of it."""
     if answer.status != "ok":
         raise ServerError(answer.reason)
     return answer

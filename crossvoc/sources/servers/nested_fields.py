@@ -13,7 +13,7 @@ Query = dict[str, Any]
 
 
 def with_nested(query: str, paths: Collection[str]) -> Query:
-    """`query` is written by crossvoc's own dialect. `paths` name the nested fields.
+    """A query of our Lucene dialect as JSON, with clauses on the nested `paths` wrapped.
 
     >>> with_nested("by.name:x", ["by"])["nested"]["query"]
     {'query_string': {'query': 'by.name:x'}}
@@ -25,7 +25,7 @@ def with_nested(query: str, paths: Collection[str]) -> Query:
 
 
 def _group(tokens: Iterator[str], starts: dict[str, str]) -> Query:
-    """Up to the closing bracket. One group has either OR, or AND and NOT."""
+    """The query up to the closing bracket. One group has either OR, or AND and NOT."""
     wanted: list[Query] = []
     unwanted: list[Query] = []
     operator, boost = "AND", ""

@@ -17,7 +17,10 @@ class Hits(NamedTuple):
 
 
 def hits_of(response: Mapping[str, Any]) -> Hits:
-    """A lost shard comes with HTTP 200 and `failed: 0`: only the other two counts show it."""
+    """The hits of an answer, with their total and whether any are missing.
+
+    A lost shard comes with HTTP 200 and `failed: 0`: only the other two counts show it.
+    """
     match response:
         case {"hits": dict(found), "_shards": {"total": int(shards), "successful": int(good)}}:
             pass

@@ -107,7 +107,7 @@ class RemoteSource(ABC):
     def _by_id(self, id: str, deadline: float) -> Iterable[Candidate]: ...
 
     def _fitting(self, filters: Sequence[Filter]) -> Sequence[Filter]:
-        """As many as one query has room for."""
+        """The filters that one query has room for."""
         return filters
 
     def _wordings(self, part: Condition, dialects: Sequence[Dialect]) -> list[Filter]:
@@ -139,7 +139,7 @@ class RemoteSource(ABC):
 
 
 def narrowed(dialect: Dialect, wanted: Iterable[str], filters: Sequence[Filter]) -> str:
-    """All that is wanted, under the filters."""
+    """The query that joins the wanted clauses and the filters with AND and NOT."""
     return dialect.both(
         [*wanted, *(text for part, text in filters if not isinstance(part, Not))],
         [text for part, text in filters if isinstance(part, Not)],
@@ -147,7 +147,7 @@ def narrowed(dialect: Dialect, wanted: Iterable[str], filters: Sequence[Filter])
 
 
 def _strongest_first(dialect: Dialect, request: Request) -> list[Asked]:
-    """Each clause once: a word that two languages spell alike is one word to a server."""
+    """The ranked terms by falling weight, each clause once: languages may spell a word alike."""
     terms = (term for vector in request.ranked for term in vector if term.weight > 0)
     asked: dict[str, Asked] = {}
     for term in sorted(terms, key=lambda term: -term.weight):

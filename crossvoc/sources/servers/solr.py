@@ -45,7 +45,7 @@ class SolrSource(LuceneSource):
             asked["cursorMark"] = mark
 
     def _schema(self, deadline: float) -> Schema:
-        """The header of an empty table has the fields of one shard, and needs no admin's rights."""
+        """One shard's fields, from the header of an empty CSV, which needs no admin's rights."""
         anything = {"q": "*:*", "fl": "*", "shards.tolerant": "true"}
         with suppress(HttpError):
             header = self._send({**anything, "rows": 0, "wt": "csv"}, deadline)

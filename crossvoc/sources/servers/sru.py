@@ -164,7 +164,7 @@ class SruSource(RemoteSource):
             return Page(fault=fault)
 
     def _fetch(self, query: str, count: int, deadline: float, start: int = 1) -> Page:
-        """As many requests as it takes: a server may send fewer records than it is asked for."""
+        """Fetch `count` records, in several requests if the server sends fewer than asked."""
         page, end = Page(), start + count
         while True:
             try:

@@ -35,7 +35,10 @@ class Explained:
 
 
 def explained(response: Element, record: Element | None) -> Explained:
-    """`record` is the ZeeRex description inside the explain `response`."""
+    """What a server's explain response says of its version, schemas and indexes.
+
+    `record` is the ZeeRex description inside the explain `response`.
+    """
     version = text_of(response.find("{*}version"))
     if version not in ("1.1", "1.2", "2.0"):
         version = "2.0" if "oasis-open.org" in response.tag else "1.2"

@@ -66,8 +66,9 @@ def statements(
     schemes: Sequence[Scheme],
     external: Mapping[str, str],
 ) -> Iterator[Statement]:
-    """`schemes` are the names of the two sides, if known: they may head the columns.
+    """The mappings of a table.
 
+    `schemes` are the names of the two sides, if known: they may head the columns.
     `external` has the prefixes that a file beside the table declares.
     """
     member, embedded = without_metadata(member)
@@ -109,7 +110,7 @@ def _layout(header: Sequence[str], schemes: Sequence[Scheme]) -> dict[str, int]:
 
 
 def _paired_layout(header: Sequence[str]) -> dict[str, int]:
-    """As agencies write it: a code and its title, then the other code and its title."""
+    """The columns of an agency's table: a code and its title, then the other code and its title."""
     filled = [at for at, cell in enumerate(header) if cell]
     titles = [bool(_LABEL_WORDS & set(words_of(header[at]))) for at in filled]
     if titles != [False, True, False, True]:
@@ -118,7 +119,7 @@ def _paired_layout(header: Sequence[str]) -> dict[str, int]:
 
 
 def _plain_layout(rows: Sequence[Row]) -> dict[str, int]:
-    """With no known header: two sides, and perhaps a relation."""
+    """The columns of a table with no known header: two sides, and perhaps a relation."""
     filled = sorted({at for _, cells in rows for at, cell in enumerate(cells) if cell})
     cells = dict(enumerate(rows[-1][1]))
     relations = [at for at in filled if _spelling(cells.get(at, "")) in _RELATIONS]
@@ -225,5 +226,5 @@ def _is_disputed(agreement: str, place: Place) -> bool:
 
 
 def _unguarded(cell: str) -> str:
-    """Without the quote that keeps a spreadsheet from running it as a formula."""
+    """A cell without the quote that keeps a spreadsheet from running it as a formula."""
     return cell[1:] if cell.startswith("'") and safe_cell(cell[1:]) == cell else cell

@@ -110,7 +110,7 @@ def _language(field: pymarc.Field) -> str:
 
 
 def _heading(field: pymarc.Field) -> str:
-    """As catalogues print it: "Bank (Möbel)", "Dikes--Netherlands"."""
+    """A heading as catalogues print it: "Bank (Möbel)", "Dikes--Netherlands"."""
     text = ""
     for code, value in field.subfields:
         value = _NON_SORTING.sub("", value).strip()

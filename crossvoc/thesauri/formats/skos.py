@@ -161,7 +161,7 @@ class SkosReader:
                 self._facts.declare(id, place)
 
     def _attach_replacements(self) -> None:
-        """Some editors record a replacement as a change note that holds nothing but its URI."""
+        """Take a change note that holds nothing but a URI as a deprecated concept's replacement."""
         for id, note in self._notes:
             if any(fact is Fact.DEPRECATED for fact, _, _ in self._facts.about.get(id, ())):
                 for uri in self._uris_in_notes.get(note, ()):

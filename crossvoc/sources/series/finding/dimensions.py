@@ -22,7 +22,7 @@ class Value(NamedTuple):
 
 
 def values_of(series: Series) -> Iterator[Value]:
-    """In the dimensions that vary in its data set, and its frequency."""
+    """A series' frequency, and its categories in the dimensions that vary in its data set."""
     for name, position in series.positions.items():
         if position.varies and position.role != "frequency":
             code, label = series.dimensions[name]

@@ -45,7 +45,7 @@ def plain_name(name: str) -> str:
 
 
 def site_in(record: Record) -> Site | None:
-    """For a series with no dimension of places: its currency's country, or the one in its title."""
+    """The country of a series with no dimension of places, from its currency or its title."""
     found = {places.place_of_code(code[:2]) for code in currencies_of(record.as_series())}
     for capitalised in _CAPITALISED.findall(record.title) if not found else ():
         found.update(_places_in(capitalised))
@@ -55,7 +55,10 @@ def site_in(record: Record) -> Site | None:
 
 @lru_cache(maxsize=1 << 14)
 def _places_in(capitalised: str) -> tuple[str, ...]:
-    """Its first words or its last two, but not the last alone: "New Mexico" is no country."""
+    """The place that a run of capitalised words names, if any.
+
+    Its first words or its last two, but not the last alone: "New Mexico" is no country.
+    """
     own = capitalised.split()
     ends = [own, own[:2], own[:1], own[-2:]]
     return tuple(islice(filter(None, (places.place_of_name(" ".join(end)) for end in ends)), 1))

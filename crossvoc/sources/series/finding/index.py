@@ -55,7 +55,7 @@ class SeriesIndex(Stored):
 
     @classmethod
     def of(cls, records: Iterable[tuple[int, str, Record]]) -> Self:
-        """From each series with its row and its source."""
+        """The index of these series, each given with its row and the name of its source."""
         topics: dict[tuple[tuple[Label, LabelOrigin], ...], int] = _numbering()
         datasets: dict[tuple[str, ...], int] = _numbering()
         sites: dict[Site, int] = _numbering()
@@ -108,12 +108,12 @@ class SeriesIndex(Stored):
 
     @cached_property
     def kinds(self) -> Places:
-        """For each entry of `topic_labels`."""
+        """The `LabelOrigin` of each entry of `topic_labels`."""
         return self.topic_labels.data.astype(np.int32) - 1
 
     @cached_property
     def marks(self) -> Places:
-        """For each of the same a number for its label, such that no two sets have one sum."""
+        """A random number for the label of each entry of `topic_labels`, to hash sets by sums."""
         drawn = np.random.default_rng(0).integers(1, 1 << 40, len(self.labels))
         return np.take(drawn, self.topic_labels.indices)
 

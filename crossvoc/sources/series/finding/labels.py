@@ -33,7 +33,7 @@ _SAYS_TOTAL = re.compile(r"total\w{0,2}|insgesamt|gesamt|ensemble")
 
 
 class LabelOrigin(IntEnum):
-    """From the labels that say most about what is measured to those that say least."""
+    """Where a label comes from, ordered from those that say most about what is measured."""
 
     CATEGORY = 0
     HEADLINE = 1

@@ -89,7 +89,7 @@ class SeriesLexicon(Stored):
         return len(word) > 2 and (len(self.spelt(unaccented(word))) > 0 or any(related))
 
     def spellings(self, word: str) -> Iterator[Sense]:
-        """Of one word as it was typed: itself, its inflections, and what it is the initials of."""
+        """The senses of a typed word: itself, its inflections, and what it is the initials of."""
         plain, inflected = unaccented(word), self.inflections(word)
         written = [at for at in inflected.tolist() if self.words[at] == plain]
         yield from (Sense(1, (np.array(written, np.int32),)), Sense(INFLECTED, (inflected,)))

@@ -48,7 +48,7 @@ def _with_all(index: SeriesIndex, groups: Sequence[Places]) -> Floats:
 
 
 def by_position(index: SeriesIndex, ask: Ask) -> Floats:
-    """For each series, by its place, years or frequency."""
+    """How well each series meets an asked place, period or frequency, from 0 to 1."""
     found = np.zeros(len(index), np.float32)
     if ask.sites:
         own, other = at_sites(index, ask.sites)[:: 1 if ask.role == "place" else -1]
@@ -72,7 +72,7 @@ def at_sites(index: SeriesIndex, sites: Sequence[int]) -> Mask:
 
 
 def frequency_of(period: str) -> int:
-    """Its place in `FREQUENCIES`, which begin with the highest."""
+    """The position of a period's frequency in `FREQUENCIES`, which begin with the highest."""
     return FREQUENCIES.index(periods.FREQUENCIES[periods.form(period)])
 
 

@@ -94,7 +94,7 @@ class Question:
 
     @property
     def subject(self) -> str:
-        """Its words without those of place and time."""
+        """The question's words without those of place and time."""
         apart = self.of("place", "partner", "period", "frequency")
         gone = {at for ask in apart for at in range(ask.start, ask.end)}
         kept = [at for ask in self.asks for at in range(ask.start, ask.end) if at not in gone]
@@ -103,7 +103,10 @@ class Question:
 
 
 def read_question(text: str, language: str, index: SeriesIndex) -> Question:
-    """`language` holds unless the text has more function words of another."""
+    """Parse a query into the words, places, periods and so on that it asks for.
+
+    `language` holds unless the text has more function words of another.
+    """
     words = [re.sub(r"['’]s$", "", word).replace("’", "'") for word in _WORD.findall(text)]
     # "car" and "die" are function words in French and German, and things in English.
     open_ = [word.lower() for word in words if not (word.isupper() or index.lexicon.knows(word))]

@@ -81,7 +81,7 @@ class Answers:
 
     @cached_property
     def scores(self) -> Floats:
-        """For each series, from 0 for no answer to about 1."""
+        """The score of each series, from 0 for no answer to about 1."""
         index = self.index
         scores, told = np.zeros((2, len(index)), np.float32)
         for ask, series, _, weight, _ in self.evidence:
@@ -159,7 +159,7 @@ class Answers:
         return SeriesEvidence(ask, series, words, WEIGHTS.get(ask.role, weight), is_spelt)
 
     def _mirrored(self, flow: Ask, series: Floats) -> Floats:
-        """Where the places are the other way round, the opposite flow is the same trade."""
+        """A flow's scores, or the opposite flow's where reporter and partner are swapped."""
         sides = [
             meeting.by_position(self.index, ask) for ask in self.question.of("place", "partner")
         ]

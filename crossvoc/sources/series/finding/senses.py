@@ -33,7 +33,7 @@ _CONCEPTS = [
 
 
 def spellings(ask: Ask, question: Question, index: SeriesIndex) -> Iterator[Sense]:
-    """Those that say the same: inflections, initials, and the words of a flow or a place."""
+    """The sure senses of an ask: inflections, initials, and the words of a flow or a place."""
     lexicon = index.lexicon
     if ask.role == "count":
         yield Sense(1, (_any_of(lexicon, _COUNTS),))
@@ -55,7 +55,7 @@ def spellings(ask: Ask, question: Question, index: SeriesIndex) -> Iterator[Sens
 
 
 def guesses(ask: Ask, question: Question, lexicon: SeriesLexicon) -> Iterator[Sense]:
-    """Those that may mean the same: related words, parts of compounds, and near spellings."""
+    """The possible senses of a word: related words, parts of compounds, and near spellings."""
     if ask.role != "word" or ask.value:
         return
     for asked, labelled in _CONCEPTS:

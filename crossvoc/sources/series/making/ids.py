@@ -19,7 +19,7 @@ def tidy_text(text: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def _typable(part: str) -> str:
-    """With no spaces, so that it can be typed, and stand in a TREC run."""
+    """A part of an id with no spaces, so that it can be typed, and stand in a TREC run."""
     return "_".join(re.sub(r"[,;:()\[\]\"'/\\]", " ", tidy_text(part)).split())
 
 

@@ -56,7 +56,7 @@ class Namer:
                 yield names.record(draft, id + suffix, ids, frequency, bool(suffix)), stated
 
     def labels(self, table: TidyTable, name: str, category: Category) -> Labels:
-        """From the user's code list, or else the file itself, its structure or the thesaurus."""
+        """A code's labels: from the user's list, the file, its structure or the thesaurus."""
         key, code = dimension_key(name), category.code
         if labels := self.code_lists.get(key, {}).get(code):
             return labels

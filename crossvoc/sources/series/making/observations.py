@@ -97,7 +97,7 @@ def _periods(table: TidyTable, order: periods.DateOrder | None) -> dict[str, str
 
 
 def _telling_cells(table: TidyTable, known: dict[str, str]) -> Iterator[tuple[str, int | None]]:
-    """Those that may tell the decimal mark. Once a mark is proved, only the other one matters."""
+    """The cells that may tell the decimal mark. Once one is proved, only the other matters."""
     proved = ""
     for rows in (draft.rows for draft in table.drafts.values()):
         text = " ".join(rows.values)

@@ -81,7 +81,7 @@ def find_positions(
     places: Mapping[str, Mapping[str, str]],
     observed: Sequence[tuple[Draft, Sequence[Observation]]],
 ) -> dict[str, dict[str, Position]]:
-    """By dimension and code."""
+    """The `Position` of each category, by dimension and code."""
     keyed = {name for draft, _ in observed for name in draft.key}
     positions = {}
     for name, listed in categories.items():

@@ -35,7 +35,7 @@ def without_footer(grid: Grid, file: str, notes: Notes) -> tuple[Grid, list[list
 
 
 def _has_figures(cells: list[str]) -> bool:
-    """A lone period counts too: its values are missing."""
+    """Whether a row holds a figure. A lone period counts too: its values are missing."""
     return is_period(cells[0]) or any(
         is_number(cell) or is_period(cell) or is_missing(cell) for cell in filter(None, cells[1:])
     )
@@ -57,7 +57,7 @@ def _is_sum(grid: Grid, last: int) -> bool:
 
 
 def with_values(grid: Grid, columns: ColumnRoles, file: str, notes: Notes) -> tuple[Grid, Column]:
-    """Without the rows that have neither period nor value, and the subheading above each row."""
+    """The rows that have a period or a value, and the subheading above each."""
     filled, named = grid.any_filled(columns.values), grid.any_filled(columns.key() + columns.period)
     kept = filled & named
     for row in np.flatnonzero(filled & ~named).tolist():

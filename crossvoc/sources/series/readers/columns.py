@@ -43,7 +43,10 @@ class ColumnRoles:
 def sort_columns(
     place: Place, header: list[str], grid: Grid, coded: Collection[str]
 ) -> ColumnRoles:
-    """`coded` are the keys of the columns that are known to hold codes."""
+    """Give each column a role: id, title, period, value, flag, remark or dimension.
+
+    `coded` are the keys of the columns that are known to hold codes.
+    """
     parts = [at for at, name in enumerate(header) if is_part(name)]
     if periods_across(header, grid.row(0)):
         columns = _named(header, grid, [at for at, name in enumerate(header) if is_period(name)])
@@ -185,7 +188,7 @@ def _find_values(place: Place, columns: ColumnRoles, grid: Grid, coded: Collecti
 
 
 def _is_constant(grid: Grid, key: list[int], at: int) -> bool:
-    """Within each series, but for a few cells that were left empty or mistyped."""
+    """Whether a column is constant within each series, but for a few empty or mistyped cells."""
     if grid.follows(at, key):
         return True
     sound = grid[at].where(lambda cell: cell.isascii() and is_number(cell))

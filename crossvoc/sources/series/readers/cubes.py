@@ -26,7 +26,10 @@ def add_cube(
     values: Mapping[int, str],
     flag: Callable[[int], str],
 ) -> None:
-    """`values` are by position in the cube. `times` are the dimensions that the file calls so."""
+    """Add the series of a cube to a table.
+
+    `values` are by position in the cube. `times` are the dimensions that the file calls so.
+    """
     names, sizes = list(categories), [len(listed) for listed in categories.values()]
     strides = {name: prod(sizes[at + 1 :]) for at, name in enumerate(names)}
     time = _time(table, categories, times)

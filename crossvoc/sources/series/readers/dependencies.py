@@ -58,7 +58,10 @@ class Structure:
 def find_structure(
     columns: ColumnRoles, names: Sequence[str], grid: Grid, coded: Collection[str]
 ) -> Structure:
-    """`names` are the headers as their publisher means them, and empty for its bookkeeping."""
+    """Tell a table's key from its labels and attributes, by which columns follow from which.
+
+    `names` are the headers as their publisher means them, and empty for its bookkeeping.
+    """
     used = {at for at, name in enumerate(names) if name or not columns.header[at]}
     found = Structure(values=[at for at in columns.values if at in used])
     found.flags = [at for at in columns.flags if at in used]
@@ -117,7 +120,7 @@ def _echoes(columns: ColumnRoles, grid: Grid, at: int) -> bool:
 
 
 def _without_descriptions(flags: list[int], names: Sequence[str], grid: Grid) -> list[int]:
-    """Of a flag and its description, the flag."""
+    """The columns of flags, without those that only describe another's flags in words."""
 
     def length(at: int) -> tuple[int, str]:
         return max(map(len, grid[at].texts)), names[at]
@@ -201,7 +204,7 @@ def _without_drifting(
     coded: Collection[str],
     found: Structure,
 ) -> list[Dimension]:
-    """Without those that change over time within many series, and tell no two rows apart."""
+    """The dimensions, without those that change within many series and tell no rows apart."""
     for dimension in sorted(dimensions, key=lambda dimension: dimension.name) if period else ():
         rest = own + [other.code for other in dimensions if other is not dimension]
         if _is_fixed(dimension, coded) or _is_unit(dimension):

@@ -97,7 +97,7 @@ class Reader:
             yield table
 
     def _delimiter(self, member: Member) -> str | None:
-        """The one that gives a header of series: decimal commas mislead a mere count."""
+        """The delimiter that gives a header of series: decimal commas mislead a mere count."""
         if member.suffix in SPREADSHEET_SUFFIXES:
             return None
         if stated := declared_delimiter(member) or self.delimiter:
@@ -214,13 +214,13 @@ def _without_margin(sheet: Sheet) -> Sheet:
 
 
 def _format_row(names: Sequence[list[str]]) -> int | None:
-    """The header of a format that has a reader of its own."""
+    """The position of the header row, if it is that of a format with a reader of its own."""
     tests = (sdmx_csv.is_header, genesis.is_header, eurostat.is_tsv_header)
     return next((at for at, cells in enumerate(names) if any(test(cells) for test in tests)), None)
 
 
 def _is_list_of_contents(name: str, table: TidyTable) -> bool:
-    """Such a sheet has dates and numbers too, but never two of them for one thing."""
+    """Whether a sheet only lists the others. It has dates too, but never two for one thing."""
     single = all(len(draft.rows.periods) < 2 for draft in table.drafts.values())
     return single and bool(re.match(r"(?i)index$|contents|inhalt|sommaire", name))
 

@@ -78,7 +78,10 @@ def is_spreadsheet(head: Sequence[Row]) -> bool:
 
 
 def read_spreadsheet(table: TidyTable, rows: list[Row]) -> None:
-    """Above the table stand the fixed dimensions, then a row for each that runs across."""
+    """Add the series of a sheet from Eurostat's data browser to a table.
+
+    Above the table stand the fixed dimensions, then a row for each that runs across.
+    """
     corner = next((at for at, (_, cells) in enumerate(rows) if _names_rows(cells)), None)
     if corner is None:
         raise InputError(

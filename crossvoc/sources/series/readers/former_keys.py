@@ -38,7 +38,7 @@ class FormerKeys:
         self.wanted = grid.distinct(columns.key()) * len(self.names or [0]) <= MOST_FORMER_SERIES
 
     def of(self, rows: Integers, value: int) -> list[Identity]:
-        """Those that had these rows of one column of values."""
+        """The series of version 0.1 that had these rows of one column of values."""
         if not self.wanted:
             return []
         keys = self.keys[rows]

@@ -131,7 +131,7 @@ def _is_figure(cell: str) -> bool:
 
 
 def _has_figures(rows: Sequence[Cells]) -> bool:
-    """Not counting the rows that describe columns, such as "Multiplier, 1000"."""
+    """Whether any row has a number, not counting rows such as "Multiplier, 1000"."""
     return any(
         any(map(is_number, cells[1:])) for cells in rows if not kind_of_label(cells[0].rstrip(":"))
     )
@@ -194,7 +194,10 @@ def _is_name(cell: str) -> bool:
 
 
 def _across(head: Sequence[Cells], at: int) -> Header:
-    """Under the periods may stand their parts, units or names, and above them names."""
+    """The header of a table whose periods run across.
+
+    Under the periods may stand their parts, units or names, and above them names.
+    """
     spans = not any(map(is_number, head[at + 1]))  # then the last period may be a merged cell
     width = max(len(head[at]), _width(head[at + 1]) if spans else 0)
     rows = _padded(head, width)
@@ -235,7 +238,10 @@ def _or_left(left: str, cell: str) -> str:
 
 
 def _headings(rows: list[Cells], columns: list[int]) -> dict[int, ColumnHeader]:
-    """Each row holds names, codes, units or what its label says. Merged names span columns."""
+    """What the rows of a header say about each column of figures.
+
+    Each row holds names, codes, units or what its label says. Merged names span columns.
+    """
     headings = {column: ColumnHeader() for column in columns}
     naming = []
     named = any(kind_of_label(cells[0]) in ("title", "region") for cells in rows) or not rows[0][0]

@@ -31,7 +31,7 @@ class _Categories(_Part):
         return [Category(code, (self.label.get(code) or "").strip()) for code in codes]
 
     def unit_of(self, code: str) -> str:
-        """With its multiplier, a power of ten, unless its name says that already."""
+        """A category's unit, with its multiplier unless the unit's name says that already."""
         if not isinstance(unit := self.unit.get(code), dict):
             return ""
         names = (unit.get(key) for key in ("label", "base", "symbol"))

@@ -114,7 +114,7 @@ def _categories(member: Member, keywords: Keywords, name: str) -> list[Category]
 def _code_lists(
     keywords: Keywords, categories: Categories, own: str, others: list[str]
 ) -> dict[str, Codes]:
-    """Each language names the variables anew, in the same order."""
+    """The labels of each variable's codes. Each language names the variables anew, in order."""
     lists = {name: {code: {own: label} for code, label in c} for name, c in categories.items()}
     for language in others:
         for name, called in zip(categories, _variables(keywords, language), strict=False):
@@ -139,7 +139,10 @@ def _values(
 def _keyed(
     member: Member, keywords: Keywords, categories: Categories, keyed: list[str], cells: list[str]
 ) -> Iterator[tuple[int, str]]:
-    """With KEYS, each row starts with its categories of the stub, and empty rows are left out."""
+    """Each value of a file with KEYS, and its position in the cube.
+
+    With KEYS, each row starts with its categories of the stub, and empty rows are left out.
+    """
     width = prod(len(listed) for name, listed in categories.items() if name not in keyed)
     halves = [keywords["KEYS", "", name] == ["VALUES"] for name in keyed]
     places = [

@@ -176,7 +176,10 @@ _BLS_NATIONAL = re.compile(r"(AP|C[UW].).0000|WP|PC|LN|CE|EI")
 
 
 def publisher_of(header: Sequence[str], around: Sequence[Sequence[str]]) -> Publisher:
-    """`around` are the rows above the figures. With no match, a publisher that adds nothing."""
+    """The agency that a table's headers, or the lines around it, point to.
+
+    `around` are the rows above the figures. With no match, a publisher that adds nothing.
+    """
     keys = set(map(header_key, [*header, *(cells[0] for cells in around)]))
     text = "\n".join(" ".join(cells[:2]).strip() for cells in around)
     currencies = list(filter(None, header[1:]))

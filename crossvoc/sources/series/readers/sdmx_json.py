@@ -135,7 +135,7 @@ class _JsonDataSet:
     def _coded(
         self, components: Sequence[Json], stated: Sequence[Any] | None
     ) -> dict[str, Category]:
-        """Each component is given by its place in a list of values, or else by its own text."""
+        """The category of each component, given by its position in a list or by its own text."""
         found = {}
         for component, given in zip(components, stated or (), strict=False):
             values = component.get("values")

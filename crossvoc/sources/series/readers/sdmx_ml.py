@@ -142,7 +142,7 @@ def _components(element: Element) -> dict[str, str]:
 
 
 def _key(element: Element, components: Mapping[str, str]) -> list[str]:
-    """With no structure at hand, only a generic message says which components are dimensions."""
+    """The dimensions of a series with no structure: as a generic message lists them, or guessed."""
     listed = _values(element, *_KEYS)
     return list(listed or [name for name in components if not _USUAL_ATTRIBUTES.fullmatch(name)])
 
