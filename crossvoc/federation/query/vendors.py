@@ -56,8 +56,13 @@ class Vendor:
         if (span := _SPAN.fullmatch(text.strip())) is None:
             raise UsageError(f'"{text}" is no year or span of years, such as 2010:2020.')
         first, last = sorted((int(span[1]), LAST_YEAR if span[5] else int(span[3] or span[1])))
-        start, end = (re.sub(r"\b0|/", "", span[n] or "") for n in (2, 4))
-        if start not in (("", "1", "11", "101") if span[3] else ("",)) or end not in "1231":
+        start, end = _month_and_day(span[2]), _month_and_day(span[4] or "")
+        is_span = span[3] or span[5]
+        if (
+            (start and not is_span)
+            or start not in ([], [1], [1, 1])
+            or end not in ([], [12], [12, 31])
+        ):
             self.warnings.append(f'"{text}" is read as whole years.')
         return Years(None if first <= FIRST_YEAR else first, None if last >= LAST_YEAR else last)
 
@@ -75,6 +80,11 @@ class Vendor:
         if (code := language_code(text)) != text.lower():
             return Equals("language", code)
         raise UsageError(f"{text}{written} is known only to the database itself. Take it out.")
+
+
+def _month_and_day(written: str) -> list[int]:
+    """The numbers after a date's year, which are written as "/3/15" or as "0315"."""
+    return [int(number) for number in re.findall(r"\d\d?", written)]
 
 
 def _author(leaf: object) -> object:

@@ -106,6 +106,8 @@ def test_each_line_has_its_number_text_and_whole_tree():
         ("drug therapy.fs.", "drug therapy"),
         ("Leeds[ad]", "[ad]"),
         ("2020/03/01:2020/06/30[dp]", "whole years"),
+        ("2010:2020/03[dp]", "whole years"),
+        ("2010/11:2020[dp]", "whole years"),
         ("2020[edat]", "[edat]"),
         ("1 a.ti.\n2 b.ti.\n3 c.ti.\n4 1 or 3", "line 2"),
         ("1 a.ti.\n2 limit 1 to full text", "full text"),
@@ -244,3 +246,9 @@ def test_any_text_is_read_or_refused(text):
         except refusal:
             continue
         assert condition is None or written(condition)
+
+
+@pytest.mark.parametrize("span", ["2010/01/01:2020/12/31", "2010/1:2020/12", "20100101:20201231"])
+def test_a_span_of_whole_years_needs_no_warning(span):
+    query = parse(f"{span}[dp]", [])
+    assert (written(query.condition), query.warnings) == ("year:2010..2020", ())
