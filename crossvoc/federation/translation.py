@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, get_args
 
 from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of
+from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.federation.query import Heading, Word, concepts, parse, written
 from crossvoc.federation.query.interpretation import Interpreter
 from crossvoc.federation.query.parser import read
@@ -52,21 +53,27 @@ def translate(
     if syntax not in get_args(Syntax):
         raise UsageError(f'There is no syntax "{syntax}". {suggestion(syntax, get_args(Syntax))}')
     stated, query = read(text, snapshot.thesauri), parse(text, snapshot.thesauri)
+    language = snapshot.language(language, query.text)
     if isinstance(stated, Strategy):
         lines = {line.number: line.tree for line in stated.lines}
     elif query.bare or stated.required:
-        bare = [joined(AnyOf, map(Phrase, query.bare.split()))] if query.bare else []
+        bare = [_any_content_word(query.bare, language)] if query.bare else []
         lines = {1: joined(AllOf, [*bare, *stated.required])}
     else:
         raise UsageError("The query has nothing to translate.")
 
     lines = {number: _with_headings(tree, snapshot.thesauri) for number, tree in lines.items()}
     schemes = _schemes(snapshot, to)
-    language = snapshot.language(language, query.text)
     languages = list(filter(None, map(language_of, schemes or ())))
     language = language if language in languages or not languages else languages[0]
-    mapper = _HeadingMapper(snapshot, schemes, "en" if syntax in PLATFORMS else language, methods)
-    mapper.excluded, mapper.keeps_unknown = _excluded(lines), isinstance(stated, Strategy) or not to
+    mapper = _HeadingMapper(
+        snapshot,
+        schemes,
+        "en" if syntax in PLATFORMS else language,
+        methods,
+        excluded=_excluded(lines),
+        keeps_unknown=isinstance(stated, Strategy) or not to,
+    )
     lines = {number: rewritten(tree, mapper.mapped) for number, tree in lines.items()}
     rendering = render(lines, syntax, snapshot.thesauri, language, server)
     return Translation(
@@ -82,6 +89,12 @@ def translate(
             *_losses(rendering),
         ],
     )
+
+
+def _any_content_word(text: str, language: str) -> Condition:
+    """Bare words joined by OR. Function words are left out, since every record would meet them."""
+    words = text.split()
+    return joined(AnyOf, map(Phrase, list(filter(analyzer(language).stems, words)) or words))
 
 
 def _with_headings(tree: object, schemes: Collection[Scheme]) -> Condition:
@@ -137,11 +150,13 @@ class _HeadingMapper:
         schemes: Sequence[Scheme] | None,
         language: str,
         methods: Collection[str] | None,
+        *,
+        excluded: Collection[Heading],
+        keeps_unknown: bool,
     ) -> None:
+        """`keeps_unknown`: trust a heading that our copy of the target's thesaurus lacks."""
         self.headings = snapshot.headings()
-        self.excluded: set[Heading] = set()
-        self.keeps_unknown = False
-        """Whether to trust a heading that our copy of the target's thesaurus lacks."""
+        self._excluded, self._keeps_unknown = excluded, keeps_unknown
         self.replaced: dict[str, Replacement] = {}
         self.unmapped: dict[str, None] = {}
         self.warnings: dict[str, None] = {}
@@ -162,14 +177,17 @@ class _HeadingMapper:
             text, subheading = heading.text, ""
         asked = Descriptor(text, heading.scheme, "", heading.explode, heading.major, subheading)
         name = f'{heading.scheme}:"{heading.text}"' if heading.scheme else heading.text
-        named = self.headings.concepts(Heading(heading.scheme, text)) if text else ()
-        trusted = self.keeps_unknown and self._keeps(heading.scheme) and "://" not in text
-        if not text or (trusted and not named):
+        trusted = self._keeps_unknown and self._keeps(heading.scheme) and "://" not in text
+        has_no_concepts = heading.scheme and not len(self._thesauri[heading.scheme])
+        if not text or (trusted and has_no_concepts):
+            return asked
+        named = self.headings.concepts(Heading(heading.scheme, text))
+        if trusted and not named:
             return asked
         ways: Alternatives = []
         words = [] if named else [text]
         for concept in named:
-            found = self._alternatives(concept, heading in self.excluded)
+            found = self._alternatives(concept, heading in self._excluded)
             ways += found
             words += [] if found else [self._label(concept.scheme, concept.id)]
         if words:
@@ -203,7 +221,7 @@ class _HeadingMapper:
         return thesaurus.label(id, self._language) or thesaurus.notation(id) or id
 
     def _alternatives(self, concept: Term, excluded: bool) -> Alternatives:
-        """The surest kind of mapping that there is. An exclusion takes only equivalents."""
+        """Equivalents, or else curated mappings, or else learned ones. NOT takes only the first."""
         if self._keeps(concept.scheme):
             return [(concept,)]
         ways = [way for to in self._targets for way in _mapped(self._interpreter, concept, to)]

@@ -80,3 +80,14 @@ def test_a_strategy_is_read_from_a_file(coast, crossvoc, tmp_path):
     config = coast.config.folder / "crossvoc.toml"
     done = crossvoc("translate", "--file", tmp_path / "s.txt", "--syntax", "wos", "-c", config)
     assert done.out == "#1 TI=(café*)\n#2 AB=(b)\n#3 #1 OR #2\n"
+
+
+def test_function_words_are_no_alternatives(coast):
+    result = coast.translate("the safety of IT dikes", syntax="scopus", language="en")
+    assert result.query == 'TITLE-ABS-KEY(safety OR "IT" OR dikes)'
+
+
+def test_a_thesaurus_with_no_file_is_enough_to_change_the_syntax(project):
+    project.write("crossvoc.toml", "[thesauri.mesh]")
+    result = project.built().translate("exp Asthma/ and inhal$.ti.", syntax="pubmed")
+    assert (result.query, result.warnings) == ('"Asthma"[mh] AND inhal*[ti]', [])
