@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import ir_measures
 
+from crossvoc.federation.feedback import same_query
 from crossvoc.federation.results import Outcome, Result, RunResult, SourceStatus
 from crossvoc.federation.trec import trec_id, untied
 from crossvoc.files.errors import CrossvocError, UsageError
@@ -81,11 +82,14 @@ def evaluate(
         )
         results.append(result)
     worst = max(results, key=lambda result: ("ok", "partial", "failed").index(result.outcome))
-    left_out = {
+    fed_back = {same_query(j.query) for j in federation.snapshot().feedback.in_force().judgements}
+    seen = sum(same_query(queries[id]) in fed_back for id in judged)
+    counts = {
         "Queries left out for having no judgements": len(queries) - len(judged),
         "Judged queries left out for not being among the queries": len(qrels) - len(judged),
+        "Queries that have feedback, which the ranking follows, so that they score too well": seen,
     }
-    notes = [f"{which}: {number:,}." for which, number in left_out.items() if number]
+    notes = [f"{which}: {number:,}." for which, number in counts.items() if number]
     return Evaluation(
         runs=runs,
         queries=len(judged),

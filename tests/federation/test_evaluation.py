@@ -16,7 +16,8 @@ def run(queries, *, methods, **options):
     return RunResult(rankings=plain if methods == ["none"] else best, sources=[], outcome="ok")
 
 
-FEDERATION = SimpleNamespace(run=run)
+NO_FEEDBACK = SimpleNamespace(in_force=lambda: SimpleNamespace(judgements=[]))
+FEDERATION = SimpleNamespace(run=run, snapshot=lambda: SimpleNamespace(feedback=NO_FEEDBACK))
 
 
 def test_means_are_over_the_judged_queries_with_no_answer_as_zero():
@@ -45,3 +46,10 @@ def test_an_unknown_measure_is_wrong_usage(measure):
 def test_judgements_for_other_queries_are_no_score_of_zero():
     with pytest.raises(CrossvocError, match="No query is judged"):
         evaluate(FEDERATION, {"q1": "dike"}, QRELS)
+
+
+def test_queries_that_have_feedback_are_counted_in_a_warning(demo, crossvoc):
+    assert crossvoc("eval", "queries.tsv", "queries.qrels").err == ""
+    query = (demo / "queries.tsv").read_text("utf-8").splitlines()[0].split("\t")[1]
+    crossvoc("feedback", query.upper(), "library:4107", 2)
+    assert "score too well: 1." in crossvoc("eval", "queries.tsv", "queries.qrels").err
