@@ -43,6 +43,8 @@ def narrowed(options: Mapping[str, Any], choices: Choices) -> dict[str, Any]:
         if name != "type"
     ]
     kinds = choices.get("type", ())
+    if kinds and options["type"] not in (None, *kinds):
+        filters.append("NOT *:*")  # no record is both a text and a series
     return {
         **options,
         "filters": [*options["filters"], *filters],

@@ -175,7 +175,9 @@ def _as_json(opened: federation.Federation, matches: federation.Matches) -> Iter
     yield "]," + for_visitors(matches.summary, opened).model_dump_json(exclude={"hits"})[1:]
 
 
-@router.get("/like", response_model=federation.SearchResult, responses=NONE_ANSWERED)
+@router.get(
+    "/like", response_model=federation.SearchResult, responses=NONE_ANSWERED | documented(404)
+)
 def like(
     opened: Opened,
     holder: Annotated[Source, Query(alias="in")],
@@ -184,6 +186,8 @@ def like(
     choices: Chosen,
 ) -> Response:
     """The records most like one record."""
+    with or_not_found():
+        opened.get(holder, id)
     return _answer(opened, with_choices(opened, partial(opened.like, holder, id), options, choices))
 
 

@@ -98,3 +98,12 @@ def test_the_judgements_of_a_query(demo):
     writer.post("/api/feedback", json={"query": "Sea  dikes", **judged, "grade": 1})
     assert writer.get("/api/judgements?q=sea+dikes").json() == [{**judged, "grade": 1}]
     assert writer.get("/api/judgements?q=dikes").json() == []
+
+
+def test_a_chosen_type_narrows_the_parameter_and_does_not_give_way_to_it(search):
+    assert search("type:series", q="fisheries")["total"] > 0
+    assert search("type:series", q="fisheries", type="text")["total"] == 0
+
+
+def test_records_like_one_that_does_not_exist_are_not_found(reader):
+    assert reader.get("/api/like", params={"in": "library", "id": "none"}).status_code == 404
