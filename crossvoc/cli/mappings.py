@@ -277,6 +277,8 @@ def subjects(
 ) -> None:
     """Print a record's inferred subjects, after confirming or refusing some, or undoing that."""
     review, (source, id) = federation.Federation.open(config, store).review, options.address(record)
+    if to:
+        review.complete("", scheme=to)  # refuses a name that is no thesaurus
     verdicts: dict[federation.SubjectVerdict, list[str] | None]
     verdicts = {"undo": undo, "confirm": confirm, "refuse": refuse}
     for verdict, concept in ((v, concept) for v, own in verdicts.items() for concept in own or ()):

@@ -227,3 +227,9 @@ def test_run_explains_beside_a_clean_run(crossvoc):
     assert (explained.out, why in explained.err) == (crossvoc(*options).out, True)
     rows = csv.DictReader(io.StringIO(crossvoc(*options, "--explain", "--format", "csv").out))
     assert next(row for row in rows if row["query"] == "q5")["trail"].startswith(why)
+
+
+def test_a_misspelt_thesaurus_is_not_taken_for_one_with_no_subjects(crossvoc):
+    result = crossvoc("mappings", "subjects", "library:4107", "--to", "topcs")
+    assert (result.status, result.out) == (2, "")
+    assert 'Did you mean "topics"?' in result.err
