@@ -10,21 +10,17 @@ from typer import Option
 from crossvoc import federation
 from crossvoc.cli import options, terminal
 from crossvoc.cli.progress import shown_progress
-from crossvoc.cli.terminal import count, table
+from crossvoc.cli.terminal import count, first_few, table
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
-
-SHOWN = 6  # items of a list
 
 
 def build(
     relearn: Annotated[
         bool, Option("--relearn", help="Learn the mappings again, however little changed.")
     ] = False,
-    format: Annotated[
-        options.Report, Option("--format", help="How to print the report.")
-    ] = options.Report.table,
+    format: options.TableOrJson = "table",
     config: options.Config = options.DEFAULT_CONFIG,
     store: options.Store = None,
 ) -> None:
@@ -50,14 +46,14 @@ def _sections(report: federation.BuildReport) -> Iterator[RenderableType]:
         header = ["Collection", "Role", ">Records", "Schemes (subjects resolved)"]
         yield from (table(header, map(_collection, report.collections)), "")
     if report.thesauri:
-        yield f"Thesauri: {_some([f'{t.name} ({t.concepts:,})' for t in report.thesauri])}."
+        yield f"Thesauri: {first_few([f'{t.name} ({t.concepts:,})' for t in report.thesauri])}."
     if report.concordances:
         pairs = [f"{c.source} to {c.target} ({c.rules:,})" for c in report.concordances]
-        yield f"Concordances: {_some(pairs)}."
+        yield f"Concordances: {first_few(pairs)}."
     if measured := sorted(
         (m for m in report.mappings if m.quality is not None), key=lambda m: -(m.quality or 0)
     ):
-        best = _some([f"{m.source} to {m.target} {m.quality:.2f}" for m in measured])
+        best = first_few([f"{m.source} to {m.target} {m.quality:.2f}" for m in measured])
         yield (
             "Learned mappings, from 0 to 1 by how well they predict held-out records' "
             f"subjects: {best}."
@@ -80,10 +76,8 @@ def _collection(collection: federation.CollectionReport) -> tuple[str, ...]:
         name + shares.get(name, "") for name in dict.fromkeys([*collection.schemes, *shares])
     ]
     role = "corpus" if collection.role == "corpus" else f"layer {collection.layer}"
-    role += ", server" * (collection.role == "server") + ", kept" * collection.reused
-    return collection.name, role, f"{collection.records:,}", _some(schemes)
-
-
-def _some(items: list[str]) -> str:
-    """The first few. `--format json` has all."""
-    return ", ".join(items[:SHOWN]) + f" and {len(items) - SHOWN:,} more" * (len(items) > SHOWN)
+    if collection.role == "server":
+        role += ", server"
+    if collection.reused:
+        role += ", kept"
+    return collection.name, role, f"{collection.records:,}", first_few(schemes)

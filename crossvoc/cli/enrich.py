@@ -1,19 +1,11 @@
 """`crossvoc enrich`"""
 
-from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
 from crossvoc import federation
 from crossvoc.cli import options, terminal
-
-
-class EnrichFormat(StrEnum):
-    jsonl = "jsonl"
-    csv = "csv"
-    marc = "marc"
-    marcxml = "marcxml"
 
 
 def enrich(
@@ -27,13 +19,14 @@ def enrich(
     ] = None,
     min_probability: options.MinProbability = options.CUT,
     language: Annotated[str | None, Option("--lang", metavar="CODE", help="Of the labels.")] = None,
-    format: Annotated[
-        EnrichFormat, Option(case_sensitive=False, help="How to print.")
-    ] = EnrichFormat.jsonl,
+    format: Annotated[Literal["jsonl", "csv", "marc", "marcxml"], options.FORMAT] = "jsonl",
     config: options.Config = options.DEFAULT_CONFIG,
     store: options.Store = None,
 ) -> None:
-    """Print the records of a source, or of files, with their inferred subjects."""
+    """Print records with their inferred subjects.
+
+    They are those of --source, or those in the files.
+    """
     opened = federation.Federation.open(config, store)
     how: dict[str, Any] = {
         "format": format,

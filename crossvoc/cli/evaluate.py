@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
@@ -45,7 +45,7 @@ def evaluate(
     max_layer: options.MaxLayer = None,
     type: options.Type = None,
     limit: options.Limit = options.RUN_DEPTH,
-    format: options.Output = options.Format.table,
+    format: Annotated[Literal["table", "json", "csv"], options.FORMAT] = "table",
     config: options.Config = options.DEFAULT_CONFIG,
     store: options.Store = None,
 ) -> None:

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from crossvoc import federation
-from crossvoc.cli.terminal import count, safe, stack, table, text
+from crossvoc.cli.terminal import count, first_few, safe, stack, table, text
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -34,26 +34,16 @@ def page(result: federation.SearchResult, explain: bool) -> Iterator[RenderableT
 
 
 def listing(hits: Iterable[federation.Hit]) -> Iterator[str]:
-    """One line for each."""
+    """One line for each hit, as `--all` prints them."""
     for hit in hits:
-        yield (
-            safe(
-                f"{hit.rank:>6}  {hit.source}:{hit.id}  {hit.title}"
-                + f" ({hit.year})" * bool(hit.year)
-            )
-            + "\n"
-        )
+        year = f" ({hit.year})" if hit.year else ""
+        yield safe(f"{hit.rank:>6}  {hit.source}:{hit.id}  {hit.title}{year}") + "\n"
 
 
 def totals(result: federation.SearchResult) -> Iterator[RenderableType]:
     if result.lines:
-        yield from (
-            table(
-                [">Line", ">Matches", "Search"],
-                ((n.number, f"{n.total:,}", n.text) for n in result.lines),
-            ),
-            "",
-        )
+        lines = ((line.number, f"{line.total:,}", line.text) for line in result.lines)
+        yield from (table([">Line", ">Matches", "Search"], lines), "")
     if facets := [_facet(facet) for facet in result.facets if facet.values]:
         yield from (table(["Facet", "Counts", "Values"], facets), "")
     yield text(_summary(result), "dim" if result.hits else "")
@@ -69,39 +59,33 @@ def term_name(term: federation.WeightedTerm) -> str:
 
 
 def series_line(series: federation.SeriesSummary) -> str:
-    """Its shape, span and last value."""
+    """A series' sparkline, region, unit, span and last value."""
     facts = ", ".join(filter(None, [series.region, federation.summary_line(series)]))
     return f"{federation.sparkline(series.values)}  {facts}"
 
 
 def _series_lines(series: federation.SeriesSummary, address: str) -> Iterator[Text]:
     if (figure := series.figure) and series.asked_period:
-        flag = f" (flag {figure.flag})" * bool(figure.flag)
+        flag = f" (flag {figure.flag})" if figure.flag else ""
         value = f"{federation.number_text(figure.value)} {figure.unit}".strip()
         yield text(f"{figure.period}: {value}{flag}", "bold")
     elif series.asked_period:
         yield text(f"No value for {series.asked_period}.", "italic")
     yield text(series_line(series))
     if series.folded:
-        by = f" by {', '.join(series.folded_by)}" * bool(series.folded_by)
+        by = f" by {', '.join(series.folded_by)}" if series.folded_by else ""
         opening = f"crossvoc show {shlex.quote(address)} --choices"
         yield text(f"and {series.folded:,} more{by}: {opening}", "dim")
 
 
 def _record(hit: federation.Hit) -> Text:
-    authors = "; ".join(hit.authors[:AUTHORS_SHOWN]) + " et al." * (
-        len(hit.authors) > AUTHORS_SHOWN
-    )
-    page = hit.page and f"page {hit.page}"
-    relation = hit.relation and f"{hit.relation} concept"
-    inferred = hit.probability and f"subject inferred ({hit.probability:.0%})"
     facts = [
-        authors,
+        "; ".join(hit.authors[:AUTHORS_SHOWN]) + (" et al." if hit.authors[AUTHORS_SHOWN:] else ""),
         not hit.series and hit.year,
         hit.journal or hit.genre,
-        page,
-        relation,
-        inferred,
+        hit.page and f"page {hit.page}",
+        hit.relation and f"{hit.relation} concept",
+        hit.probability and f"subject inferred ({hit.probability:.0%})",
     ]
     lines = [
         text(hit.title, "bold", hit.title_highlights),
@@ -145,36 +129,40 @@ def _explanation(result: federation.SearchResult) -> Iterator[RenderableType]:
 
 
 def _asked(source: federation.SourceStatus, listed: dict[str, str]) -> Iterator[Text]:
-    """`listed` has the lists that were shown before, each with its source."""
+    """The terms that a source was asked for, a line for each scheme.
+
+    `listed` has the lines that were shown before, each with its source.
+    """
     by_scheme = sorted(source.asked, key=lambda term: (term.scheme, -term.weight))
     for scheme, terms in groupby(by_scheme, key=lambda term: term.scheme):
-        line = f"{scheme}: {_first(f'{term_name(t)} ({t.weight:.2f})' for t in terms)}"
+        weights: dict[str, float] = {}
+        for term in terms:  # two stems may have one spelling
+            weights.setdefault(term_name(term), term.weight)
+        named = (f"{name} ({weight:.2f})" for name, weight in weights.items())
+        line = f"{scheme}: {first_few(named, TERMS_SHOWN)}"
         first = listed.setdefault(line, source.name)
         yield text(line if first == source.name else f"{scheme}: as for {first}")
     if source.sent:
         yield text(f"sent: {source.sent}", "dim")
 
 
-def _first(items: Iterable[str]) -> str:
-    listed = list(items)
-    more = len(listed) - TERMS_SHOWN
-    return ", ".join(listed[:TERMS_SHOWN]) + (f" and {more} more" if more > 0 else "")
-
-
 def _facet(facet: federation.Facet) -> tuple[str, str, str]:
     values = (f"{value.label or value.value} ({value.count:,})" for value in facet.values)
-    return facet.name, facet.counts, _first(values)
+    return facet.name, facet.counts, first_few(values, TERMS_SHOWN)
 
 
 def _summary(result: federation.SearchResult) -> str:
     answered = "" if result.outcome == "ok" else " from the sources that answered"
     if not result.pool:
         return f"No hits{answered}. The query's language was taken to be {result.language}."
-    related = max(result.pool - result.total, 0)
-    counts = f"{result.total or 'No':{',' * bool(result.total)}} match{'es' * (result.total != 1)}"
-    counts += f" and {count(related, 'related record')}" * bool(related) + answered
+    counts = {0: "No matches", 1: "1 match"}.get(result.total, f"{result.total:,} matches")
+    if result.pool > result.total:
+        counts += f" and {count(result.pool - result.total, 'related record')}"
+    counts += answered
+    if not result.limit:
+        return f"{counts}."
     if not result.hits:
-        return f"{counts}." + f" The ranking ends at hit {result.pool:,}." * bool(result.limit)
+        return f"{counts}. The ranking ends at hit {result.pool:,}."
     last = result.hits[-1].rank
     onward = f" Next: --offset {last}" if last < result.pool else ""
     how = f"language {result.language}, merge {result.merge}"

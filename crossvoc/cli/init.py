@@ -40,11 +40,13 @@ def init(
         for file, found in entry.found.items() or [("", entry.summary)]
     )
     option = "" if file == options.DEFAULT_CONFIG else f" -c {shlex.quote(str(file))}"
+    terminal.show(terminal.table(["File", "Becomes", "Found"], rows), "")
+    if starter.encoder:
+        terminal.show(
+            f"Everyday wording will be understood through {starter.encoder}.",
+            "The first build downloads it and takes much longer. Delete [merge] to do without.",
+        )
     terminal.show(
-        terminal.table(["File", "Becomes", "Found"], rows),
-        "",
-        *[f"Everyday wording will be understood through {starter.encoder}."]
-        * bool(starter.encoder),
         f"Wrote {file}, with language {starter.language}. Look it over, and then run:",
         f"  crossvoc build{option}",
     )

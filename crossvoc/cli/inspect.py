@@ -1,11 +1,10 @@
 """`crossvoc inspect`"""
 
 from collections.abc import Callable, Iterator
-from enum import StrEnum
 from itertools import islice
 from pathlib import Path
 from textwrap import shorten
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -18,21 +17,9 @@ TEXT_SHOWN = 160  # characters of a record's text in the table
 Item = dict[str, Any]
 
 
-class Role(StrEnum):
-    thesaurus = "thesaurus"
-    concordance = "concordance"
-    records = "records"
-    series = "series"
-
-
-class Decimal(StrEnum):
-    point = "."
-    comma = ","
-
-
-class Dates(StrEnum):
-    day_first = "day-first"
-    month_first = "month-first"
+Role = Literal["thesaurus", "concordance", "records", "series"]
+Decimal = Literal[".", ","]
+Dates = Literal["day-first", "month-first"]
 
 
 def inspect(
@@ -61,8 +48,8 @@ def inspect(
         int | None, Option(metavar="N", min=1, help="By default 20 in a table, and all as JSON.")
     ] = None,
     format: Annotated[
-        options.Report, Option(help="json prints one object a line.")
-    ] = options.Report.table,
+        Literal["table", "json"], Option(help="json prints one object a line.")
+    ] = "table",
 ) -> None:
     """Show how a file is read, with no configuration."""
     if (separator and role != "records") or ((decimal or dates) and role != "series"):
@@ -73,12 +60,12 @@ def inspect(
     if not all(header for header, _, _ in renamed):
         raise federation.UsageError("Write --column HEADER=NAME, as in --column Heading=title.")
     settings: dict[str, Any] = {"encoding": encoding, "separator": separator}
-    settings |= {"decimal": decimal and decimal.value, "dates": dates and dates.value}
+    settings |= {"decimal": decimal, "dates": dates}
     settings |= {"columns": {header: name for header, _, name in renamed}}
     notes = federation.Notes()
     items = federation.inspect_files(
         files,
-        role.value,
+        role,
         notes,
         language=language,
         schemes=options.names(schemes) or (),
@@ -149,8 +136,8 @@ def _series(series: Item) -> list[Any]:
 
 
 _TABLES: dict[Role, tuple[str, list[str], Callable[[Item], list[Any]]]] = {
-    Role.thesaurus: ("Concepts", ["Id", "Labels", "Broader"], _concept),
-    Role.concordance: ("Rules", ["Source", "Relation", "Target", ">Weight"], _rule),
-    Role.records: ("Records", ["Id", "Record", "Subjects"], _record),
-    Role.series: ("Series", ["Series", "Unit", "Observations"], _series),
+    "thesaurus": ("Concepts", ["Id", "Labels", "Broader"], _concept),
+    "concordance": ("Rules", ["Source", "Relation", "Target", ">Weight"], _rule),
+    "records": ("Records", ["Id", "Record", "Subjects"], _record),
+    "series": ("Series", ["Series", "Unit", "Observations"], _series),
 }

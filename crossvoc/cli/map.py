@@ -11,7 +11,6 @@ from typer import Argument, Option
 from crossvoc import federation
 from crossvoc.cli import options, terminal
 from crossvoc.cli.hits import term_name
-from crossvoc.cli.run import RunFormat
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -33,9 +32,7 @@ def map_terms(
     limit: options.Limit = 10,
     explain: options.Explain = False,
     methods: options.Methods = None,
-    format: Annotated[
-        RunFormat, Option(case_sensitive=False, help="How to print.")
-    ] = RunFormat.table,
+    format: options.RunFormat = "table",
     config: options.Config = options.DEFAULT_CONFIG,
     store: options.Store = None,
 ) -> None:

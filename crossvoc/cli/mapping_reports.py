@@ -51,7 +51,7 @@ def branch(found: federation.Branch) -> RenderableType:
         [name(each), f"{each.narrower:,}" * bool(each.narrower), f"{each.records:,}"]
         for each in found.concepts
     )
-    return terminal.table(["Concept", ">Narrower", ">Records"], rows)
+    return terminal.table(["Concept", ">Narrower", ">Own records"], rows)
 
 
 def decisions(made: Sequence[federation.Decision]) -> RenderableType:

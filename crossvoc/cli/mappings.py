@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from enum import StrEnum
-from typing import Annotated, Literal, cast
+from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
@@ -11,35 +10,19 @@ from crossvoc import federation
 from crossvoc.cli import mapping_reports as reports
 from crossvoc.cli import options, terminal
 
-
-class RelationChoice(StrEnum):
-    exact = "exact"
-    close = "close"
-    broad = "broad"
-    narrow = "narrow"
-    related = "related"
-
-
-class LinkFormat(StrEnum):
-    sssom = "sssom"
-    skos = "skos"
-    jskos = "jskos"
-    csv = "csv"
-
-
+LinkFormat = Literal["sssom", "skos", "jskos", "csv"]
 From = Annotated[str, Option("--from", metavar="SCHEME", help="The source's scheme.")]
 To = Annotated[str, Option("--to", metavar="SCHEME", help="The target's scheme.")]
 Source = Annotated[str, Argument(metavar="SOURCE", help="A label, notation or URI; or a word.")]
 Target = Annotated[str, Argument(metavar="TARGET", help="Likewise.")]
-How = Annotated[
-    RelationChoice | None,
+Relation = Annotated[
+    Literal["exact", "close", "broad", "narrow", "related"] | None,
     Option(
         "--relation",
         case_sensitive=False,
         help="What the target is to the source. By default as curated, or else close.",
     ),
 ]
-Output = Annotated[options.Report, Option("--format", case_sensitive=False, help="How to print.")]
 Reviewer = Annotated[
     str | None,
     Option(metavar="NAME", envvar="CROSSVOC_REVIEWER", help="Who decides. By default, your login."),
@@ -56,15 +39,16 @@ mappings = Typer(
 def show(
     concept: Annotated[str, Argument(metavar="CONCEPT", help="A label, notation or URI.")],
     scheme: From,
-    format: Output = options.Report.table,
+    format: options.TableOrJson = "table",
     config: options.Config = options.DEFAULT_CONFIG,
     store: options.Store = None,
 ) -> None:
     """Print where a concept leads, with the evidence."""
     page = federation.Federation.open(config, store).review.concept(scheme, concept)
     if format == "json":
-        return terminal.write_json(page)
-    return terminal.show(*reports.concept(page))
+        terminal.write_json(page)
+    else:
+        terminal.show(*reports.concept(page))
 
 
 @mappings.command()
@@ -75,7 +59,7 @@ def browse(
     ] = None,
     limit: options.Limit = 100,
     offset: Annotated[int, Option(metavar="N", min=0, help="Skip this many concepts.")] = 0,
-    format: Output = options.Report.table,
+    format: options.TableOrJson = "table",
     config: options.Config = options.DEFAULT_CONFIG,
     store: options.Store = None,
 ) -> None:
@@ -83,11 +67,11 @@ def browse(
     review = federation.Federation.open(config, store).review
     found = review.browse(scheme, below, offset=offset, limit=limit)
     if format == "json":
-        return terminal.write_json(found)
+        terminal.write_json(found)
+        return
     terminal.show(reports.branch(found) if found.concepts else "There are no concepts here.")
     if offset + limit < found.total:
         terminal.tell(f"Of {found.total:,} concepts. Go on with --offset {offset + limit}.")
-    return None
 
 
 @mappings.command()
@@ -148,7 +132,7 @@ def accept(
     target: Target,
     from_: From,
     to: To,
-    relation: How = None,
+    relation: Relation = None,
     reviewer: Reviewer = None,
     comment: Comment = "",
     config: options.Config = options.DEFAULT_CONFIG,
@@ -156,9 +140,8 @@ def accept(
 ) -> None:
     """Confirm a mapping, or add one. It then counts as a curated one does."""
     review = federation.Federation.open(config, store).review
-    how = cast("federation.Relation | None", relation and relation.value)
     pair = (from_, source), (to, target)
-    made = review.decide("accept", *pair, relation=how, reviewer=reviewer, comment=comment)
+    made = review.decide("accept", *pair, relation=relation, reviewer=reviewer, comment=comment)
     terminal.show(reports.decisions(made))
 
 
@@ -188,7 +171,7 @@ def correct(
     right: Annotated[str, Argument(metavar="RIGHT", help="The target to accept.")],
     from_: From,
     to: To,
-    relation: How = None,
+    relation: Relation = None,
     reviewer: Reviewer = None,
     comment: Comment = "",
     config: options.Config = options.DEFAULT_CONFIG,
@@ -196,9 +179,8 @@ def correct(
 ) -> None:
     """Reject one target, and accept another."""
     review, pair = federation.Federation.open(config, store).review, ((from_, source), (to, wrong))
-    how = cast("federation.Relation | None", relation and relation.value)
     made = review.decide(
-        "reject", *pair, relation=how, instead=right, reviewer=reviewer, comment=comment
+        "reject", *pair, relation=relation, instead=right, reviewer=reviewer, comment=comment
     )
     terminal.show(reports.decisions(made))
     terminal.show(*reports.other_ways(review.other_ways(*pair)))
@@ -243,7 +225,7 @@ def list_decisions(
     subjects: Annotated[
         bool, Option("--subjects", help="Those on records' subjects, not on mappings.")
     ] = False,
-    format: Output = options.Report.table,
+    format: options.TableOrJson = "table",
     config: options.Config = options.DEFAULT_CONFIG,
     store: options.Store = None,
 ) -> None:
@@ -271,7 +253,7 @@ def subjects(
     min_probability: options.MinProbability = options.CUT,
     reviewer: Reviewer = None,
     comment: Comment = "",
-    format: Output = options.Report.table,
+    format: options.TableOrJson = "table",
     config: options.Config = options.DEFAULT_CONFIG,
     store: options.Store = None,
 ) -> None:
@@ -301,7 +283,7 @@ def export(
     to: To,
     format: Annotated[
         LinkFormat, Option(case_sensitive=False, help="skos is Turtle; jskos, JSON Lines.")
-    ] = LinkFormat.sssom,
+    ] = "sssom",
     limit: Annotated[
         int, Option(metavar="N", min=0, help="Learned mappings for each concept, at most.")
     ] = 3,
@@ -331,7 +313,7 @@ def export(
         min_confidence=min_confidence,
         min_records=min_records,
     )
-    terminal.write(opened.review.written(links, format.value))
+    terminal.write(opened.review.written(links, format))
     terminal.warn(opened.warnings())
     concepts = terminal.count(len({link.source for link in links}), "concept")
     terminal.tell(f"{terminal.count(len(links), 'mapping')} for {concepts}.")
@@ -344,7 +326,7 @@ def audit(
     ] = None,
     to: Annotated[str | None, Option("--to", metavar="SCHEME", help="The other thesaurus.")] = None,
     limit: options.Limit = 20,
-    format: Output = options.Report.table,
+    format: options.TableOrJson = "table",
     config: options.Config = options.DEFAULT_CONFIG,
     store: options.Store = None,
 ) -> None:

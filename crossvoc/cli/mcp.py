@@ -7,7 +7,10 @@ from crossvoc.cli import options, terminal
 
 
 def mcp(config: options.Config = options.DEFAULT_CONFIG, store: options.Store = None) -> None:
-    """Let an assistant search, by the Model Context Protocol on standard input and output."""
+    """Let an assistant search, by the Model Context Protocol.
+
+    It speaks on standard input and output.
+    """
     if not find_spec("mcp"):
         raise federation.CrossvocError(
             "This needs the extra `mcp`. In crossvoc's folder, run: pip install '.[mcp]'"

@@ -1,7 +1,6 @@
 """The options that several commands share."""
 
 from collections.abc import Iterable
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -14,32 +13,7 @@ CUT = 0.2  # the library's default, which `--help` should not have to import
 RUN_DEPTH = 100  # hits for each query of a run, as in the benchmarks
 
 
-class Format(StrEnum):
-    table = "table"
-    json = "json"
-    csv = "csv"
-
-
-class SearchFormat(StrEnum):
-    table = "table"
-    json = "json"
-    csv = "csv"
-    ris = "ris"
-    bibtex = "bibtex"
-    csl = "csl"
-    marcxml = "marcxml"
-
-
-class Report(StrEnum):
-    table = "table"
-    json = "json"
-
-
-class Kind(StrEnum):
-    text = "text"
-    series = "series"
-
-
+Kind = Literal["text", "series"]
 Config = Annotated[
     Path,
     Option("-c", "--config", metavar="FILE", envvar="CROSSVOC_CONFIG", help="The configuration."),
@@ -95,8 +69,9 @@ MinProbability = Annotated[
         "0.01 (broad) to 1 (only assigned ones).",
     ),
 ]
-Sort = Literal["relevance", "newest", "oldest", "title"]
-Output = Annotated[Format, Option("--format", case_sensitive=False, help="How to print.")]
+FORMAT = Option("--format", case_sensitive=False, help="How to print.")
+TableOrJson = Annotated[Literal["table", "json"], FORMAT]
+RunFormat = Annotated[Literal["trec", "table", "json", "csv"], FORMAT]
 Queries = Annotated[
     Path, Argument(metavar="QUERIES", help="A file with a line `id TAB text` for each query.")
 ]
@@ -129,10 +104,5 @@ def names(values: Iterable[str] | None) -> list[str] | None:
 def scope(
     language: str | None, sources: list[str] | None, max_layer: int | None, type: Kind | None
 ) -> dict[str, Any]:
-    """What is searched, as the library's keywords."""
-    return {
-        "language": language,
-        "sources": names(sources),
-        "max_layer": max_layer,
-        "type": type and type.value,
-    }
+    """The options that choose sources, as keywords for `Federation.search`."""
+    return {"language": language, "sources": names(sources), "max_layer": max_layer, "type": type}

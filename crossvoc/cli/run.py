@@ -1,20 +1,9 @@
 """`crossvoc run`"""
 
 from collections.abc import Iterator
-from enum import StrEnum
-from typing import Annotated
-
-from typer import Option
 
 from crossvoc import federation
 from crossvoc.cli import options, terminal
-
-
-class RunFormat(StrEnum):
-    trec = "trec"
-    table = "table"
-    json = "json"
-    csv = "csv"
 
 
 def run(
@@ -28,9 +17,7 @@ def run(
     explain: options.Explain = False,
     methods: options.Methods = None,
     merge: options.Merge = None,
-    format: Annotated[
-        RunFormat, Option(case_sensitive=False, help="How to print.")
-    ] = RunFormat.trec,
+    format: options.RunFormat = "trec",
     config: options.Config = options.DEFAULT_CONFIG,
     store: options.Store = None,
 ) -> None:

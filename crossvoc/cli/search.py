@@ -1,12 +1,15 @@
 """`crossvoc search`"""
 
 from pathlib import Path
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, Any, Literal, NoReturn
 
 from typer import Argument, Option
 
 from crossvoc import federation
 from crossvoc.cli import hits, options, terminal
+
+SearchFormat = Literal["table", "json", "csv", "ris", "bibtex", "csl", "marcxml"]
+Sort = Literal["relevance", "newest", "oldest", "title"]
 
 
 def search(
@@ -37,7 +40,7 @@ def search(
     offset: options.Offset = 0,
     min_probability: options.MinProbability = options.CUT,
     sort: Annotated[
-        options.Sort, Option(case_sensitive=False, help="The order of the matches.")
+        Sort, Option(case_sensitive=False, help="The order of the matches.")
     ] = "relevance",
     everything: Annotated[
         bool, Option("--all", help="Every match, and no related record.")
@@ -52,17 +55,15 @@ def search(
     ] = False,
     methods: options.Methods = None,
     merge: options.Merge = None,
-    format: Annotated[
-        options.SearchFormat, Option(case_sensitive=False, help="How to print.")
-    ] = options.SearchFormat.table,
+    format: Annotated[SearchFormat, options.FORMAT] = "table",
     config: options.Config = options.DEFAULT_CONFIG,
     store: options.Store = None,
 ) -> None:
     """Search every source, and print one ranking."""
-    if sum(map(bool, (query, like, file))) != 1 or (like and everything):
-        raise federation.UsageError(
-            "Give either a query, --file FILE or --like SOURCE:ID, which has no --all."
-        )
+    if sum(map(bool, (query, like, file))) != 1:
+        raise federation.UsageError("Give either a query, --file FILE or --like SOURCE:ID.")
+    if like and everything:
+        raise federation.UsageError("--like ranks records, and has no --all. Raise --limit.")
     settings: dict[str, Any] = options.scope(language, sources, max_layer, type)
     settings |= {"limit": limit, "offset": offset, "explain": explain, "facets": facets}
     settings |= {"methods": options.names(methods), "merge": merge, "sort": sort}
@@ -87,7 +88,7 @@ def search(
     terminal.finish(result)
 
 
-def _write_all(matches: "federation.Matches", format: options.SearchFormat) -> NoReturn:
+def _write_all(matches: "federation.Matches", format: SearchFormat) -> NoReturn:
     summary = matches.summary
     if format == "json":
         terminal.write('{\n  "hits": [')

@@ -41,7 +41,10 @@ def serve(
     config: options.Config = options.DEFAULT_CONFIG,
     store: options.Store = None,
 ) -> None:
-    """Serve the search page, the HTTP API, SRU, subject suggestion and reconciliation."""
+    """Serve the search page and the HTTP API.
+
+    Other programs can ask by SRU, by Annif's API and by the Reconciliation Service API.
+    """
     from crossvoc.web.server import WebServer
 
     opened = federation.Federation.open(config, store)

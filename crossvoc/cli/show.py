@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Iterator
-from enum import StrEnum
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
@@ -20,30 +19,10 @@ if TYPE_CHECKING:
 WIDEST_PLOT = 100
 
 
-class ShowFormat(StrEnum):
-    table = "table"
-    json = "json"
-    csv = "csv"
-    svg = "svg"
-
-
-class Frequency(StrEnum):
-    annual = "annual"
-    half_yearly = "half-yearly"
-    quarterly = "quarterly"
-    monthly = "monthly"
-
-
-class RuleChoice(StrEnum):
-    mean = "mean"
-    sum = "sum"
-    first = "first"
-    last = "last"
-
-
-class Growth(StrEnum):
-    period = "period"
-    year = "year"
+ShowFormat = Literal["table", "json", "csv", "svg"]
+Frequency = Literal["annual", "half-yearly", "quarterly", "monthly"]
+Rule = Literal["mean", "sum", "first", "last"]
+Growth = Literal["period", "year"]
 
 
 def show(
@@ -62,9 +41,7 @@ def show(
         Option(metavar="NAME=VALUE", help="Go to another value of a dimension. Repeat for more."),
     ] = None,
     frequency: Annotated[Frequency | None, Option(help="A lower frequency, by --rule.")] = None,
-    rule: Annotated[
-        RuleChoice | None, Option(help="How the values of a period become one.")
-    ] = None,
+    rule: Annotated[Rule | None, Option(help="How the values of a period become one.")] = None,
     index: Annotated[
         str | None, Option(metavar="PERIOD", help="As an index, such as 2015=100.")
     ] = None,
@@ -73,7 +50,7 @@ def show(
     ] = None,
     format: Annotated[
         ShowFormat, Option(case_sensitive=False, help="svg draws series as a chart.")
-    ] = ShowFormat.table,
+    ] = "table",
     excel: Annotated[
         Path | None, Option(metavar="FILE", dir_okay=False, help="Write the series to a new .xlsx.")
     ] = None,

@@ -45,7 +45,7 @@ def prepare_streams() -> None:
 
 
 def write(content: str) -> None:
-    """Results. When their reader has left, as `head` does, the command is over."""
+    """Write to standard output. If its reader has left, as `head` does, the command ends."""
     try:
         sys.stdout.write(content)
         sys.stdout.flush()
@@ -59,7 +59,7 @@ def write_lines(content: str) -> None:
 
 
 def stream(pieces: Iterable[str] | Iterable[bytes]) -> None:
-    """A file that is made as it is written."""
+    """Write a file to standard output piece by piece, without holding it in memory."""
     try:
         for piece in pieces:
             sys.stdout.buffer.write(piece) if isinstance(piece, bytes) else sys.stdout.write(piece)
@@ -152,12 +152,12 @@ def _render(parts: Iterable[RenderableType], stream: TextIO) -> str:
 
 
 def show(*parts: RenderableType) -> None:
-    """Results for people. Strings are plain text, never markup."""
+    """Print tables and text to standard output. Strings are plain text, never markup."""
     write(_render(parts, sys.stdout))
 
 
 def tell(*parts: RenderableType) -> None:
-    """Whatever is not a result. The work goes on if nobody reads it."""
+    """Print to standard error. The work goes on if nobody reads it."""
     with suppress(BrokenPipeError):
         print(_render(parts, sys.stderr), end="", file=sys.stderr, flush=True)
 
@@ -174,6 +174,17 @@ def complain(message: str) -> None:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def first_few(items: Iterable[str], shown: int = 6) -> str:
+    """A list for the screen, cut short. `--format json` has all of it.
+
+    >>> first_few("abcd", 2)
+    'a, b and 2 more'
+    """
+    listed = list(items)
+    more = f" and {len(listed) - shown:,} more" if len(listed) > shown else ""
+    return ", ".join(listed[:shown]) + more
 
 
 def finish(

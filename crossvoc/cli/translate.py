@@ -1,25 +1,15 @@
 """`crossvoc translate`"""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from crossvoc import federation
 from crossvoc.cli import options, terminal
+from crossvoc.cli.hits import term_name
 
-
-class Syntax(StrEnum):
-    cql = "cql"
-    lucene = "lucene"
-    pubmed = "pubmed"
-    ovid = "ovid"
-    embase = "embase"
-    cochrane = "cochrane"
-    ebsco = "ebsco"
-    wos = "wos"
-    scopus = "scopus"
+Syntax = Literal["cql", "lucene", "pubmed", "ovid", "embase", "cochrane", "ebsco", "wos", "scopus"]
 
 
 def translate(
@@ -32,25 +22,26 @@ def translate(
         Option("--to", metavar="NAME", help="A source or a scheme. Without it, headings are kept."),
     ] = None,
     syntax: Annotated[
-        Syntax | None, Option(case_sensitive=False, help="By default that of the source.")
+        Syntax | None,
+        Option(case_sensitive=False, help="By default the source's, or lucene."),
     ] = None,
     language: options.Language = None,
     methods: options.Methods = None,
-    format: Annotated[options.Report, Option(help="How to print.")] = options.Report.table,
+    format: options.TableOrJson = "table",
     config: options.Config = options.DEFAULT_CONFIG,
     store: options.Store = None,
 ) -> None:
-    """Rewrite a query, or a PubMed or Ovid strategy, for another database or scheme.
+    """Rewrite a query for another database or scheme.
 
-    Structure and free text are kept, and headings are replaced. Standard output holds the query
-    alone, ready to paste.
+    It may be a PubMed or Ovid strategy. Structure and free text are kept, and headings are
+    replaced. Standard output holds the query alone, ready to paste.
     """
     if bool(query) == bool(file):
         raise federation.UsageError("Give either a query or --file.")
     result = federation.Federation.open(config, store).translate(
         federation.query_file(file) if file else " ".join(query or ()).strip(),
         to=to,
-        syntax=syntax.value if syntax else None,
+        syntax=syntax,
         language=language,
         methods=options.names(methods),
     )
@@ -67,5 +58,4 @@ def translate(
 
 def _with_evidence(term: "federation.WeightedTerm") -> str:
     """The term, and the way to it from the heading with what each step rests on."""
-    name = " ".join(dict.fromkeys(filter(None, [term.notation, term.label]))) or term.id
-    return f"{name}, by {term.trail.text}" if term.trail else name
+    return f"{term_name(term)}, by {term.trail.text}" if term.trail else term_name(term)

@@ -233,3 +233,14 @@ def test_a_misspelt_thesaurus_is_not_taken_for_one_with_no_subjects(crossvoc):
     result = crossvoc("mappings", "subjects", "library:4107", "--to", "topcs")
     assert (result.status, result.out) == (2, "")
     assert 'Did you mean "topics"?' in result.err
+
+
+def test_explain_names_each_spelling_once(crossvoc):
+    out = crossvoc("search", "coastal protection", "--source", "library", "--explain").out
+    assert out.count("küstenschutz (") == 1
+
+
+def test_no_summary_of_a_command_is_cut_short(crossvoc):
+    listed = crossvoc("--help").out.partition("Commands:")[2]
+    assert "translate" in listed
+    assert "..." not in listed

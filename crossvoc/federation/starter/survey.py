@@ -214,7 +214,8 @@ def _series(finding: Finding, schemes: dict[str, str]) -> Entry:
 
 
 def _about_series(finding: Finding) -> str:
-    return f'{len(finding.ids):,} series, such as "{shorten(finding.records[0].title, 70)}"'
+    title = shorten(finding.records[0].title, 70)
+    return f'{len(finding.ids):,} series{", such as" if len(finding.ids) > 1 else ":"} "{title}"'
 
 
 def _collection(finding: Finding, vocabularies: FoundThesauri) -> Entry:
