@@ -105,7 +105,7 @@ def _best_series(opened: federation.Federation, query: str, limit: int) -> list[
 def _narrowed(
     opened: federation.Federation, addresses: list[options.Address], where: list[str]
 ) -> Iterator[options.Address]:
-    """One for each combination of the values."""
+    """The series that `--where` leads to, one for each combination of its values."""
     values: dict[str, list[str]] = {}
     for stated in where:
         name, is_pair, value = stated.partition("=")

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from crossvoc.federation.same_work import (
-    Bond,
-    Particulars,
+    ComparedFields,
+    MatchedBy,
+    compared_fields,
     contradict,
-    described,
     item_identifiers,
     letters,
     link,
@@ -26,16 +26,16 @@ from crossvoc.federation.same_work import (
 from crossvoc.sources.record import Record
 
 WIDTH = 7  # two titles and the first five identifiers; more would make every record's row longer
-CROWD = 48  # so many records are compared pair by pair; more are first split by year and author
-TANGLE = 8 * CROWD  # so many linked records are no longer taken for one work
-REMEMBERED = 50_000  # descriptions, of about 1 kB each
+MAX_BLOCK = 48  # so many records are compared pair by pair; more are first split by year and author
+MAX_CLUSTER = 8 * MAX_BLOCK  # so many linked records are no longer taken for one work
+CACHED = 50_000  # descriptions, of about 1 kB each
 
 Pair = tuple[int, int]
 Works = dict[int, tuple[int, ...]]
 """For each row, the rows of its work."""
-Describe = Callable[[int], Particulars]
+Describe = Callable[[int], ComparedFields]
 
-_SPLITS: tuple[Callable[[Particulars], Hashable], ...] = (
+_SPLITS: tuple[Callable[[ComparedFields], Hashable], ...] = (
     lambda each: (each.year, each.surname),
     lambda each: (each.title, each.place),
     lambda each: (tuple(sorted(each.authors[0])) if each.authors else (), each.identifiers),
@@ -43,7 +43,7 @@ _SPLITS: tuple[Callable[[Particulars], Hashable], ...] = (
 
 
 def work_keys(record: Record) -> list[int]:
-    """WIDTH hashes, 0 for none. Records of one work have at least one in common."""
+    """A record's WIDTH blocking keys, 0 for none. Records of one work share at least one."""
     if record.series or record.part_of:
         return [0] * WIDTH
     main = main_title(record.title)
@@ -58,16 +58,16 @@ def work_numbers(keys: NDArray[np.uint64], record: Callable[[int], Record]) -> N
 
     `record` gives a row's record, and is called only for rows that share a key.
     """
-    describe = lru_cache(REMEMBERED)(lambda row: described(record(row)))
-    links: dict[Pair, Bond] = {}
+    describe = lru_cache(CACHED)(lambda row: compared_fields(record(row)))
+    links: dict[Pair, MatchedBy] = {}
     merged: list[Sequence[int]] = []
     for block in _sharing_a_key(keys):
         descriptions = {row: describe(row) for row in block}
-        if len(block) > CROWD:
+        if len(block) > MAX_BLOCK:
             merged += _set_copies_aside(descriptions)
-        links |= _links(descriptions, len(block) > CROWD)
+        links |= _links(descriptions, len(block) > MAX_BLOCK)
     for rows in _connected(links):
-        if len(rows) <= TANGLE:
+        if len(rows) <= MAX_CLUSTER:
             merged += [rows] if len(rows) == 2 else _works(rows, links, describe)
     numbers = np.arange(len(keys), dtype=np.int32)
     for rows in _connected(merged):
@@ -76,7 +76,7 @@ def work_numbers(keys: NDArray[np.uint64], record: Callable[[int], Record]) -> N
 
 
 def _sharing_a_key(keys: NDArray[np.uint64]) -> Iterator[tuple[int, ...]]:
-    """Each set of several rows that have some key in common, once."""
+    """The blocks: each set of several rows that have some key in common, once."""
     keys = keys.reshape(-1, WIDTH)
     rows, values = np.nonzero(keys)[0], keys[keys != 0]
     order = np.argsort(values, kind="stable")
@@ -86,7 +86,7 @@ def _sharing_a_key(keys: NDArray[np.uint64]) -> Iterator[tuple[int, ...]]:
     return (block for block in sorted(blocks) if len(block) > 1)
 
 
-def _set_copies_aside(descriptions: dict[int, Particulars]) -> Iterator[list[int]]:
+def _set_copies_aside(descriptions: dict[int, ComparedFields]) -> Iterator[list[int]]:
     """The sets of exact copies. Only the first of each stays in `descriptions`."""
     for copies in _split(descriptions, lambda each: each):
         first = next(iter(copies.values()))
@@ -96,37 +96,41 @@ def _set_copies_aside(descriptions: dict[int, Particulars]) -> Iterator[list[int
                 del descriptions[row]
 
 
-def _links(block: dict[int, Particulars], crowded: bool, splits: int = 0) -> dict[Pair, Bond]:
+def _links(
+    block: dict[int, ComparedFields], oversized: bool, splits: int = 0
+) -> dict[Pair, MatchedBy]:
     """The linked pairs of a block, in time that grows as its size."""
-    if len(block) > CROWD:
+    if len(block) > MAX_BLOCK:
         parts = _split(block, _SPLITS[splits]) if splits < len(_SPLITS) else []
         return {
             pair: kind for part in parts for pair, kind in _links(part, True, splits + 1).items()
         }
     # A title that recurs in other years is that of a serial, a column or several books.
-    generic = crowded or len({each.year for each in block.values() if each.year}) > 1
+    generic = oversized or len({each.year for each in block.values() if each.year}) > 1
     pairs = combinations(block, 2)
     return {(a, b): kind for a, b in pairs if (kind := link(block[a], block[b], generic=generic))}
 
 
 def _split(
-    block: dict[int, Particulars], key: Callable[[Particulars], Hashable]
-) -> list[dict[int, Particulars]]:
-    parts: dict[Hashable, dict[int, Particulars]] = defaultdict(dict)
+    block: dict[int, ComparedFields], key: Callable[[ComparedFields], Hashable]
+) -> list[dict[int, ComparedFields]]:
+    parts: dict[Hashable, dict[int, ComparedFields]] = defaultdict(dict)
     for row, description in block.items():
         parts[key(description)][row] = description
     return [part for part in parts.values() if len(part) > 1]
 
 
-def _works(rows: list[int], links: dict[Pair, Bond], describe: Describe) -> set[tuple[int, ...]]:
+def _works(
+    rows: list[int], links: dict[Pair, MatchedBy], describe: Describe
+) -> set[tuple[int, ...]]:
     """Splits linked rows into works that hold no contradiction. Identifiers decide first."""
     work: Works = {row: (row,) for row in rows}
-    for kind in Bond:
+    for kind in MatchedBy:
         pairs = [pair for pair in combinations(rows, 2) if pair in links and links[pair] <= kind]
         apart: dict[int, set[int]] = defaultdict(set)
         for a, b in combinations(rows, 2) if pairs else ():
             # Copies that identifiers tie together may be dated differently.
-            first = describe(a) if kind is Bond.TITLE else describe(a)._replace(year=None)
+            first = describe(a) if kind is MatchedBy.TITLE else describe(a)._replace(year=None)
             if (a, b) not in links and work[a] != work[b] and contradict(first, describe(b)):
                 apart[a].add(b)
                 apart[b].add(a)
@@ -153,7 +157,7 @@ def _join(work: Works, pairs: list[Pair], apart: dict[int, set[int]]) -> None:
 
 
 def _connected(sets: Iterable[Sequence[int]]) -> list[list[int]]:
-    """The unions of the sets that overlap, each in rising order."""
+    """The connected components: unions of the sets that overlap, each in rising order."""
     union: dict[int, list[int]] = {}
     for first, *others in sets:
         for other in others:

@@ -58,7 +58,7 @@ class InForce(NamedTuple):
 
 
 def feedback_file(config: Config) -> Path:
-    """It holds JSON Lines, under a suffix that no source's `*.jsonl` would take for records."""
+    """The file of judgements: JSON Lines, under a suffix that no `*.jsonl` takes for records."""
     return config.beside(".feedback")
 
 
@@ -149,7 +149,7 @@ class FeedbackFile:
             self._moves = {(name, Reference(*was)): id for name, was, id in noted}
 
     def in_force(self) -> InForce:
-        """The same object for as long as the file is unchanged, at the cost of one `stat`."""
+        """The judgements that apply today, cached for as long as the file is unchanged."""
         stamp, known = file_stamp(self.path), self._known
         if known is None or known[0] != stamp:
             try:
@@ -160,14 +160,14 @@ class FeedbackFile:
         return known[1]
 
     def ids_today(self, lines: Sequence[OfARecord]) -> list[str]:
-        """For the lines of another file. `remember` also notes where their records have moved."""
+        """Today's ids of the records that the lines of another file are about."""
         return todays_ids(lines, self._sources, self._moves)
 
     def add_digests(self) -> None:
         add_digests(self.path, self._sources)
 
     def remember(self) -> None:
-        """After a build: do now what would make every search read whole sources."""
+        """After a build, note which records have moved, so that no search has to look."""
         self.add_digests()
         self.in_force()
         with suppress(OSError):

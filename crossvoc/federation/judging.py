@@ -63,7 +63,7 @@ def _judgement(query: str, language: str, source: str, record: Record, grade: in
 
 
 def _holders(members: Sequence[Member], id: str) -> list[tuple[str, Record]]:
-    """Qrels name no source, so several may have an id only if it clearly is for one work."""
+    """Each source that has this id, with its record. Refuses an id of different works."""
     records = {}
     for member in members:
         with suppress(UsageError):

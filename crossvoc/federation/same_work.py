@@ -64,15 +64,15 @@ _COMPANION = re.compile(
 _COMPANION_WORDS = 3  # a longer subtitle merely mentions such a thing
 
 
-class Bond(IntEnum):
-    """What shows two records to be one work. The lower is the surer."""
+class MatchedBy(IntEnum):
+    """The evidence that two records are one work. A lower value is surer."""
 
     IDENTIFIER = 1
     TITLE = 2
 
 
-class Particulars(NamedTuple):
-    """What is compared of a record, with its spelling levelled."""
+class ComparedFields(NamedTuple):
+    """The fields of a record that are compared, normalised in case, accents and punctuation."""
 
     title: str
     parts: tuple[str, ...]
@@ -141,10 +141,10 @@ def item_identifiers(record: Record) -> list[str]:
     return keys
 
 
-def described(record: Record) -> Particulars:
+def compared_fields(record: Record) -> ComparedFields:
     parts = [part for part in _SUBTITLE.split(record.title) if letters(part)]
     names = filter(None, map(_name_parts, record.authors))
-    return Particulars(
+    return ComparedFields(
         letters(record.title),
         tuple(" ".join(_words(part)) for part in parts),
         tuple(len(letters(start)) for start in accumulate(parts, "{} {}".format)),
@@ -168,16 +168,19 @@ def described(record: Record) -> Particulars:
     )
 
 
-def link(a: Particulars, b: Particulars, *, generic: bool = False) -> Bond | None:
-    """What shows them to be one work, if anything. `generic`: other works have the title too."""
+def link(a: ComparedFields, b: ComparedFields, *, generic: bool = False) -> MatchedBy | None:
+    """The evidence that two records are one work, or None.
+
+    `generic` says that other works have the title too.
+    """
     if (shared := a.identifiers & b.identifiers) and _identified(a, b, shared):
-        return Bond.IDENTIFIER
+        return MatchedBy.IDENTIFIER
     if not a.title or not b.title or contradict(a, b) or _only_one_is_numbered(a, b):
         return None
     size, whole = min(_size(a.title), _size(b.title)), a.title == b.title
     authored, dated = bool(a.authors and b.authors), bool(a.year and b.year)
     if authored and dated and size >= SHORT_TITLE:
-        return Bond.TITLE
+        return MatchedBy.TITLE
     if _details_differ(a, b):
         return None
     if authored and dated:
@@ -188,10 +191,10 @@ def link(a: Particulars, b: Particulars, *, generic: bool = False) -> Bond | Non
         enough = size >= (SHORT_TITLE if a.year == b.year else LONG_TITLE) and not generic
     else:
         enough = dated and size >= LONG_TITLE and not generic
-    return Bond.TITLE if enough else None
+    return MatchedBy.TITLE if enough else None
 
 
-def contradict(a: Particulars, b: Particulars) -> bool:
+def contradict(a: ComparedFields, b: ComparedFields) -> bool:
     """Whether something that both state shows them to be different works."""
     return (
         (_differ(a.year, b.year) and not _same_page(a, b))
@@ -205,8 +208,11 @@ def contradict(a: Particulars, b: Particulars) -> bool:
     )
 
 
-def _identified(a: Particulars, b: Particulars, shared: frozenset[str]) -> bool:
-    """Volumes share their set's ISBN, chapters their book's, and abstracts their issue's DOI."""
+def _identified(a: ComparedFields, b: ComparedFields, shared: frozenset[str]) -> bool:
+    """Whether shared identifiers make two records one work.
+
+    Volumes share their set's ISBN, chapters their book's, and abstracts their issue's DOI.
+    """
     if _exclude_each_other(a, b, "doi") or _exclude_each_other(a, b, "pmid"):
         return False
     if all(key.startswith("isbn:") for key in shared):
@@ -224,7 +230,7 @@ def _identified(a: Particulars, b: Particulars, shared: frozenset[str]) -> bool:
     return (translated or alike) and _same_authors(a, b) and not _differ(a.place[2], b.place[2])
 
 
-def _lacks_subtitle(a: Particulars, b: Particulars, *designations: re.Pattern[str]) -> bool:
+def _lacks_subtitle(a: ComparedFields, b: ComparedFields, *designations: re.Pattern[str]) -> bool:
     """Whether one title is the other without a subtitle that names no volume or companion."""
     short, long = (a, b) if len(a.title) < len(b.title) else (b, a)
     if len(short.title) not in long.ends or not long.title.startswith(short.title):
@@ -240,25 +246,25 @@ def _lacks_subtitle(a: Particulars, b: Particulars, *designations: re.Pattern[st
     return bool(_EDITION.search(first) or not _COMPANION.search(first))
 
 
-def _renumbered(a: Particulars, b: Particulars) -> bool:
+def _renumbered(a: ComparedFields, b: ComparedFields) -> bool:
     """Whether each title has a number that the other lacks, as "Part 1" and "Part II" do."""
     first, second = ({_NUMBERS.get(w, w) for w in " ".join(x.parts).split()} for x in (a, b))
     own = first - second, second - first
     return all(any(re.fullmatch(rf"{_NUMBER}|\w", word) for word in words) for words in own)
 
 
-def _numbered_differently(a: Particulars, b: Particulars) -> bool:
+def _numbered_differently(a: ComparedFields, b: ComparedFields) -> bool:
     return any(map(_differ, (a.edition, *a.place[:2]), (b.edition, *b.place[:2])))
 
 
-def _only_one_is_numbered(a: Particulars, b: Particulars) -> bool:
+def _only_one_is_numbered(a: ComparedFields, b: ComparedFields) -> bool:
     """A book that states no edition is the first, and one that states no volume the whole."""
     is_article = a.journal or b.journal
     return (a.edition or "1") != (b.edition or "1") or (not is_article and a.place != b.place)
 
 
-def _details_differ(a: Particulars, b: Particulars) -> bool:
-    """Copies may differ in these too, so they count only where there is little else to go by."""
+def _details_differ(a: ComparedFields, b: ComparedFields) -> bool:
+    """Whether publisher, text or URL differ. That is weak evidence: copies may differ too."""
     sites = [each.url.partition("://")[2].partition("/")[0] for each in (a, b)]
     return (
         _differ(a.publisher, b.publisher, _abbreviates)
@@ -275,24 +281,24 @@ def _abbreviates(a: str, b: str) -> bool:
     return a[0] == b[0] and LCSseq.similarity(a, b) == min(len(a), len(b))
 
 
-def _same_page(a: Particulars, b: Particulars) -> bool:
-    """An article may be dated by its release online or by its issue."""
+def _same_page(a: ComparedFields, b: ComparedFields) -> bool:
+    """Whether volume and first page agree, which outweighs a year of release online."""
     return bool(a.place[0] and a.place[2]) and a.place[::2] == b.place[::2]
 
 
-def _exclude_each_other(a: Particulars, b: Particulars, kind: str) -> bool:
+def _exclude_each_other(a: ComparedFields, b: ComparedFields, kind: str) -> bool:
     first, second = ({key for key in x.identifiers if key.startswith(f"{kind}:")} for x in (a, b))
     return bool(first and second) and first.isdisjoint(second)
 
 
-def _same_authors(a: Particulars, b: Particulars) -> bool:
+def _same_authors(a: ComparedFields, b: ComparedFields) -> bool:
     """Whether the longer list has the first names of the shorter."""
     short, long = sorted((a.authors, b.authors), key=len)
     return all(any(_same_name(name, other) for other in long) for name in short[:NAMES])
 
 
 def _same_name(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
-    """In any order, with given names as initials or left out. A body's name must be whole."""
+    """Whether two names agree in any order, a person's given names as initials or left out."""
     if sorted(a) == sorted(b) or "".join(a) == "".join(b):
         return True
     short, long = sorted((set(a), set(b)), key=len)
@@ -341,7 +347,7 @@ def _is_isbn_13(written: str) -> bool:
 
 
 def _size(title: str) -> int:
-    """In letters, of which a Chinese, Japanese or Korean character is worth three."""
+    """A title's length in letters. A Chinese, Japanese or Korean character counts as three."""
     return len(title) + (0 if title.isascii() else 2 * sum(sign >= "\u3040" for sign in title))
 
 

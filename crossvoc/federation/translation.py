@@ -98,7 +98,7 @@ def _any_content_word(text: str, language: str) -> Condition:
 
 
 def _with_headings(tree: object, schemes: Collection[Scheme]) -> Condition:
-    """Other databases infer nothing, so an assigned subject is a heading that is not exploded."""
+    """The tree with each `assigned:` as a heading that is not exploded."""
 
     def heading(leaf: object) -> object:
         if not (isinstance(leaf, Equals) and leaf.field == "assigned"):

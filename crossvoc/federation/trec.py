@@ -136,7 +136,7 @@ def _judgements(member: Member, notes: Notes) -> Iterator[Row]:
 
 
 def _in_memory(path: Path | str) -> Iterator[Member]:
-    """Each is read more than once, which a pipe such as /dev/stdin would not allow."""
+    """A file's members in memory, since a pipe such as /dev/stdin cannot be read twice."""
     return (Member.of(member.bytes(), member.name) for member in members(Path(path)))
 
 

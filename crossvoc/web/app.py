@@ -26,8 +26,9 @@ def create_app(
     names: Collection[str] | None = (),
     origins: Collection[str] = (),
 ) -> FastAPI:
-    """`review` lets visitors write. `names` are the host names beside localhost; None for any.
+    """The ASGI application that serves a federation.
 
+    `review` lets visitors write. `names` are the host names beside localhost; None for any.
     `origins` are the other sites whose pages may read.
     """
     app = FastAPI(

@@ -28,8 +28,9 @@ HEADERS = {
 
 
 class Guard:
-    """`names` are those by which the server may be called, beside addresses; None for any.
+    """Middleware that refuses unknown host names and other sites' writes, and sets HEADERS.
 
+    `names` are those by which the server may be called, beside addresses; None for any.
     Pages from `origins` may read. No foreign page may write.
     """
 
@@ -95,7 +96,7 @@ def framed_by(origins: Collection[str]) -> dict[str, str]:
 
 
 def _only_reads(scope: Scope) -> bool:
-    """Of a request, or of the one for which a browser asks leave."""
+    """Whether a request changes nothing, or is the CORS preflight of one that does not."""
     method = scope["method"]
     if method == "OPTIONS":
         method = Headers(scope=scope).get("access-control-request-method")
@@ -104,7 +105,7 @@ def _only_reads(scope: Scope) -> bool:
 
 
 def _is_address(name: str) -> bool:
-    """Unlike a name, another site cannot make one point here."""
+    """Whether a host is an IP address, which DNS rebinding cannot point elsewhere."""
     try:
         return bool(ip_address(name))
     except ValueError:

@@ -15,7 +15,7 @@ LOG_ENTRIES, LOG_SECONDS = 20, 60.0
 
 
 def most_connections() -> int:
-    """Leaves two thirds of the files that the process may open to the store and to sources."""
+    """The limit on connections: at most a third of the files that the process may open."""
     if sys.platform == "win32":
         return MOST_CONNECTIONS // 4  # select() takes 512 sockets there
     import resource
@@ -46,7 +46,7 @@ class TimedConnection(H11Protocol):
         super().on_response_complete()
 
     def _all(self) -> list["TimedConnection"]:
-        """Without those that were just dropped, which stay in the set until the next turn."""
+        """The open connections, without those just dropped, which stay in the set a while."""
         return [
             each
             for each in cast(set[TimedConnection], self.connections)

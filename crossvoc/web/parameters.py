@@ -1,4 +1,4 @@
-"""What several routes take."""
+"""The parameters and dependencies that several routes share."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -24,7 +24,7 @@ async def _review(request: Request) -> federation.Review:
 
 
 async def known_parameters(request: Request) -> None:
-    """Refuses any other, since a misspelt filter would give more than was asked for."""
+    """Refuses an unknown parameter, since a misspelt filter would widen the answer."""
     known, pending = set[str](), [request.scope["route"].dependant]
     while pending:
         dependant = pending.pop()
@@ -48,7 +48,7 @@ RecordId = Annotated[str, Query(description="A record's id, as in a hit.")]
 
 
 def names(values: Sequence[str] | None) -> list[str] | None:
-    """A parameter may be repeated, and may hold commas."""
+    """The names in a parameter that may be repeated and may hold commas; None if it has none."""
     parts = (part.strip() for value in values or () for part in value.split(","))
     return list(filter(None, parts)) or None
 

@@ -138,10 +138,8 @@ def search(
     """One page of one ranking over all sources, or all its matches."""
     if everything:
         matches = opened.matches(q.strip(), **narrowed(options, choices))
-        result, pieces = (
-            matches.summary,
-            _as_json(opened, matches) if format == "json" else matches.exported(format),
-        )
+        result = matches.summary
+        pieces = _as_json(opened, matches) if format == "json" else matches.exported(format)
     else:
         result = with_choices(opened, partial(opened.search, q.strip()), options, choices)
         if format == "json":
@@ -149,22 +147,17 @@ def search(
         pieces = opened.export(
             [(hit.source, hit.id) for hit in result.hits], format, result.language
         )
-    return (
-        _answer(opened, result)
-        if result.outcome == "failed"
-        else download(pieces, format, result.outcome)
-    )
+    if result.outcome == "failed":
+        return _answer(opened, result)
+    return download(pieces, format, result.outcome)
 
 
 def download(pieces: Iterator[str], format: str, outcome: str = "ok") -> Response:
-    """A header says whether every source answered, which the file cannot."""
+    """A streamed file, with a header that says whether every source answered."""
     suffix, media_type = FILES[format]
     headers = {"X-Crossvoc-Outcome": outcome}
-    headers |= (
-        {"Content-Disposition": f'attachment; filename="crossvoc.{suffix}"'}
-        if format != "json"
-        else {}
-    )
+    if format != "json":
+        headers["Content-Disposition"] = f'attachment; filename="crossvoc.{suffix}"'
     chunks = iter(lambda: "".join(islice(pieces, PIECES_AT_ONCE)), "")
     return StreamingResponse(chunks, media_type=media_type, headers=headers)
 

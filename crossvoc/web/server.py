@@ -40,7 +40,7 @@ class _Uvicorn(uvicorn.Server):
 
 
 class WebServer:
-    """Listens from the moment it is made, so that a port in use is reported at once."""
+    """The HTTP server. It listens once it is made, so that a port in use is reported at once."""
 
     def __init__(
         self,
@@ -90,7 +90,7 @@ class WebServer:
         )
 
     def run(self) -> None:
-        """Until `stop` or a signal. Workers share the socket, and each maps the store's files."""
+        """Serve until `stop` or a signal. Workers share the socket, and each maps the store."""
         if self._workers == 1:
             self._serve()
             return

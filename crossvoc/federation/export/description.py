@@ -114,7 +114,7 @@ def names_of(record: Record) -> list[Name]:
 
 
 def citable(record: Record) -> Record:
-    """With the edition, a series' agency and link, and a passage's page in their usual fields."""
+    """The record with its edition, agency, link and page in the fields where citations look."""
     if record.edition:  # the MARC reader ends the title with it
         record = replace(record, title=record.title.removesuffix(f". - {record.edition}"))
     if record.series:
@@ -143,21 +143,21 @@ def labels(record: Record, thesauri: NamedThesauri, language: str) -> list[str]:
 
 
 def identifiers(record: Record, wanted: str) -> Iterator[str]:
-    """The values of one kind, such as "issn"."""
+    """A record's identifiers of one kind, such as "issn"."""
     stated = (each.partition(":") for each in record.identifiers)
     return (value for kind, _, value in stated if kind == wanted)
 
 
 def printable(text: str) -> str:
-    """Without what a terminal would obey or UTF-8 cannot hold. Line ends and tabs stay."""
+    """The text without control characters and lone surrogates. Line ends and tabs stay."""
     return _CONTROLS.sub(lambda sign: " " * sign[0].isspace(), text)
 
 
 def line(text: object) -> str:
-    """As one printable line."""
+    """A value as one printable line."""
     return " ".join(printable("" if text is None else str(text)).split())
 
 
 def xml_text(text: str) -> str:
-    """For an element or a quoted attribute, without the characters that XML forbids."""
+    """Text escaped for an XML element or attribute, without the characters that XML forbids."""
     return escape(_UNWRITABLE.sub(" ", text), {'"': "&quot;", "\r": "&#13;"})

@@ -42,10 +42,8 @@ def enriched(
     known = {**(thesauri or {}), thesaurus.scheme: thesaurus}
 
     def catalogued(record: Record, found: Inferred) -> pymarc.Record:
-        whole, own = (
-            marc.as_marc(record, known, language),
-            record.subjects.get(thesaurus.scheme, ()),
-        )
+        whole = marc.as_marc(record, known, language)
+        own = record.subjects.get(thesaurus.scheme, ())
         new = [(id, probability) for id, probability in found if id not in own]
         _add_subjects(whole, new, thesaurus, language, date)
         return whole
@@ -65,10 +63,8 @@ def _jsonl(
             {"id": id, "label": label(thesaurus, id, language), "probability": _rounded(share)}
             for id, share in found
         ]
-        yield (
-            printable(json.dumps({"id": record.id, "subjects": subjects}, ensure_ascii=False))
-            + "\n"
-        )
+        line = json.dumps({"id": record.id, "subjects": subjects}, ensure_ascii=False)
+        yield printable(line) + "\n"
 
 
 def _csv(
@@ -84,7 +80,7 @@ def _csv(
 def _add_subjects(
     record: pymarc.Record, found: Inferred, thesaurus: Thesaurus, language: str, date: datetime.date
 ) -> None:
-    """In place of those of an earlier run, each linked by $8 to a field 883 on its provenance."""
+    """Replace an earlier run's inferred subjects, each linked by $8 to its field 883."""
     place = subject_field(thesaurus.scheme, thesaurus)
     _remove_inferred(record, place)
     taken = {number for field in record.fields for number in _link_numbers(field)}
@@ -119,7 +115,7 @@ def _heading(field: pymarc.Field) -> tuple[str, ...]:
 
 
 def _insert(record: pymarc.Record, field: pymarc.Field) -> None:
-    """After the last field whose tag is no higher. The others keep their order."""
+    """Insert a field after the last one whose tag is no higher."""
     before = [at for at, other in enumerate(record.fields) if other.tag <= field.tag]
     record.fields.insert(before[-1] + 1 if before else 0, field)
 

@@ -33,7 +33,7 @@ _NUMBER_FIELDS = {"lccn": "010", "report": "088", "govdoc": "086", "control": "0
 def as_marc(
     record: Record, thesauri: NamedThesauri, language: str, source: str = ""
 ) -> pymarc.Record:
-    """The record that it was read from, whole, or else one made from its fields."""
+    """A record as MARC: the original if it was read from MARC, or else made from its fields."""
     if record.original:
         marc = from_text(record.original)
     else:
@@ -61,7 +61,7 @@ def collection(records: Iterable[pymarc.Record]) -> Iterator[str]:
 
 
 def iso_2709(marc: pymarc.Record, id: str) -> bytes:
-    """Refuses a record whose lengths the format has no digits for."""
+    """A record as binary MARC. Refuses one that is too long for the format."""
     for field in marc.fields:
         field.data = field.data and _SEPARATORS.sub(" ", field.data)
         field.subfields = [Subfield(code, _SEPARATORS.sub(" ", x)) for code, x in field.subfields]
@@ -76,7 +76,7 @@ def iso_2709(marc: pymarc.Record, id: str) -> bytes:
 
 
 def data_field(tag: str, indicators: str, *parts: tuple[str, object]) -> Field:
-    """With those of the subfields that have a value."""
+    """A MARC field with those of the subfields that have a value."""
     subfields = [Subfield(code, text) for code, value in parts if (text := line(value))]
     return Field(tag, Indicators(*indicators), subfields)
 

@@ -55,7 +55,7 @@ class SubjectField(NamedTuple):
 
 @lru_cache(maxsize=32)
 def subject_field(scheme: Scheme, thesaurus: Thesaurus | None) -> SubjectField:
-    """By the thesaurus's URIs or its name and, for one that is not known, by its notations."""
+    """The MARC field for a thesaurus, told by its URIs, its name or else its notations."""
     name = line(scheme).lower()
     code = (thesaurus and issuer(thesaurus.ids[0])) or _MARC_CODES.get(name, name)
     if thesaurus and thesaurus.classification and code not in {*_OWN_FIELDS, *_CLASSIFICATIONS}:

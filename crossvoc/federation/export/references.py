@@ -158,7 +158,7 @@ def _csl(records: Sourced, thesauri: NamedThesauri, language: str) -> Iterator[s
             "issued": record.year and {"date-parts": [[record.year]]},
         }
         stated = {name: value for name, value in item.items() if value}
-        yield ",\n"[n == 0 :] + json.dumps(stated, ensure_ascii=False)
+        yield (",\n" if n else "\n") + json.dumps(stated, ensure_ascii=False)
     yield "\n]\n"
 
 
@@ -178,7 +178,7 @@ def _latex(text: object) -> str:
 
 
 def _verbatim(link: str) -> str:
-    """Styles print such a field as it is, so only what would end it is encoded."""
+    """A DOI or URL for BibTeX, which prints it as it is. Only what would end it is encoded."""
     return re.sub(r"[\\{}^ ]", lambda sign: quote(sign[0]), line(link))
 
 

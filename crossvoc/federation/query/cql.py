@@ -311,7 +311,7 @@ def _years(relation: str, term: str) -> Years:
 
 
 def _proximity(modifiers: dict[str, tuple[str, str]]) -> Proximity:
-    """Neighbours are at distance 1."""
+    """The nearness that `prox` asks for. In CQL, neighbours are at distance 1."""
     comparison, distance = modifiers.get("distance", ("<=", "1"))
     if (unit := modifiers.get("unit", ("=", "word"))[1]) != "word":
         raise CqlError(42, "Distances are counted in words.", unit)

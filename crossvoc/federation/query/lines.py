@@ -63,7 +63,7 @@ def _by_number(rows: list[str], warnings: list[str]) -> dict[int, str]:
 
 
 def _by_place(rows: list[str]) -> dict[int, str]:
-    """Rows are lines only if one of them refers to others."""
+    """Unnumbered rows as lines from 1, or as one line if none refers to another."""
     if not any(map(_REFERS.search, rows[1:])):
         return {1: " ".join(rows)}
     lines = rows[:1]

@@ -135,7 +135,7 @@ def _tokens(text: str, vendor: Vendor) -> Iterator[object]:
 
 
 def _term(written: str) -> Untagged:
-    """Ovid's # is exactly one letter and its ? one or none; $2 is two letters at most."""
+    """A term with our wildcards. Ovid's # is one letter, ? one or none, and $2 up to two."""
     text = " ".join(written.replace('"', " ").split())
     if re.fullmatch(r"#\d{1,4}", written):
         return Untagged(written[1:])

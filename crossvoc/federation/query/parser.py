@@ -183,8 +183,9 @@ class _Reader:
                 )
 
     def _name_if_meant_as_field(self, word: str, following: str) -> None:
-        """Titles have a space after a colon. Identifiers have digits, slashes or more colons.
+        """Warn of a word with a colon that looks like a misspelt field.
 
+        Titles have a space after a colon. Identifiers have digits, slashes or more colons.
         In "Lehrer:innen" the colon is German spelling.
         """
         name, colon, value = word.partition(":")
@@ -338,6 +339,6 @@ def _years(text: str) -> Years | None:
 
 
 def _as_operand(clauses: Sequence[QueryNode]) -> QueryNode:
-    """Brackets are met by all the conditions in them, and by any of their bare words."""
+    """A bracket as one operand: all of its conditions, and any of its bare words."""
     bare, required = bare_and_required(clauses)
     return joined(AllOf, [joined(AnyOf, bare), *required] if bare else required)

@@ -29,7 +29,7 @@ class Vendor:
         return Heading(self.scheme, f"{main}/{sub}" if sub else main, explode, major)
 
     def tag(self, meaning: str, written: str) -> Tag:
-        """`meaning` is a word of the readers' tables, and `written` the tag as it was typed."""
+        """The tag for a `meaning` in the readers' tables. `written` is as it was typed."""
         simple = {
             "heading": whole(self.heading),
             "unexploded": whole(lambda text: self.heading(text, explode=False)),
@@ -88,7 +88,7 @@ def _month_and_day(written: str) -> list[int]:
 
 
 def _author(leaf: object) -> object:
-    """Initials match longer ones anyway, so a star after them says nothing."""
+    """A term as an author. A star after initials is dropped, as they match longer ones anyway."""
     if isinstance(leaf, Untagged) and re.search(r"\S \w{1,3}\*$", leaf.text):
         return Phrase(leaf.text[:-1], "author")
     return words_in("author").meaning(leaf)

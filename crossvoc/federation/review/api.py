@@ -1,4 +1,4 @@
-"""`Federation.review`"""
+"""`Federation.review`: browsing concepts, and deciding on mappings and inferred subjects."""
 
 import getpass
 from collections.abc import Callable, Collection, Iterator
@@ -9,7 +9,7 @@ from crossvoc.core_vectors.term_vector import Relation
 from crossvoc.federation.review import audit, concepts, deciding, export, overview, subjects, ways
 from crossvoc.federation.review.deciding import Written
 from crossvoc.federation.review.naming import Names
-from crossvoc.federation.review.queue import QueueFilters, Reviewing, Selection
+from crossvoc.federation.review.queue import MappingQueue, QueueFilters, Selection
 from crossvoc.federation.review.results import (
     Audit,
     Branch,
@@ -33,7 +33,7 @@ from crossvoc.thesauri.mappings import write_links
 
 
 class Review:
-    """A concept is given by its URI, notation or label."""
+    """A federation's concepts and mappings. A concept is given by its URI, notation or label."""
 
     def __init__(
         self, in_use: Callable[[], AbstractContextManager[Snapshot]], *, public: bool = False
@@ -41,7 +41,7 @@ class Review:
         self._in_use, self._public = in_use, public
 
     def for_visitors(self) -> "Review":
-        """One that shows no reviewer's name or comment, and no record of a corpus."""
+        """A `Review` that shows no reviewer's name or comment, and no record of a corpus."""
         return Review(self._in_use, public=True)
 
     def overview(self) -> Overview:
@@ -75,7 +75,7 @@ class Review:
             return concepts.branch(names, scheme, below, offset, limit)
 
     def concept(self, scheme: str, concept: str, *, language: str | None = None) -> ConceptPage:
-        """Its labels, its hierarchy, and its mappings with their evidence."""
+        """A concept's labels, its hierarchy, and its mappings with their evidence."""
         with self._names(language) as names:
             return concepts.concept_page(names, scheme, concept)
 
@@ -91,12 +91,12 @@ class Review:
     ) -> Queue:
         """The mappings between two thesauri, those most worth a decision first."""
         with self._names(language) as names:
-            return Reviewing(names, source, target, Selection(**filters)).page(start, limit)
+            return MappingQueue(names, source, target, Selection(**filters)).page(start, limit)
 
     def queued_links(self, source: str, target: str, **filters: Unpack[QueueFilters]) -> list[Link]:
         """The whole of a queue, as a concordance for `written`."""
         with self._names() as names:
-            return Reviewing(names, source, target, Selection(**filters)).links()
+            return MappingQueue(names, source, target, Selection(**filters)).links()
 
     def decide(
         self,
@@ -110,7 +110,7 @@ class Review:
         comment: str = "",
         seen: Collection[str] | None = None,
     ) -> list[Decision]:
-        """Takes effect at once. To correct a mapping, reject it and name a target `instead`.
+        """Accept or reject a mapping, or undo that. To correct one, name a target `instead`.
 
         With `seen`, a decision whose `version` is not among them is not replaced: that is a
         `ConflictError`. The reviewer is by default the login name.

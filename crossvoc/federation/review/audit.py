@@ -18,7 +18,7 @@ LEAST_SHARE, LEAST_RECORDS = 0.1, 5
 
 
 def audit(names: Names, source: str | None, target: str | None, limit: int) -> list[Audit]:
-    """With neither scheme named, of every pair of thesauri that has a concordance."""
+    """Audit two thesauri or, with neither named, every pair that has a concordance."""
     pairs = list[Pair]()
     if source and target:
         pairs.append((names.thesaurus(source), names.thesaurus(target)))
@@ -64,10 +64,10 @@ class _Auditor:
             for term in self._stated(concept, to):
                 if term.relation not in IMPLYING or self._mappings.decision(concept, term):
                     continue
-                records, company = evidence.company(concept, to)
+                records, counts = evidence.cooccurrences(concept, to)
                 if records < LEAST_RECORDS:
                     break
-                commonest = company.strongest(1)
+                commonest = counts.strongest(1)
                 yield Contradiction(
                     source=names.of(concept),
                     relation=term.relation,

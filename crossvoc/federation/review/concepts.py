@@ -27,7 +27,7 @@ LEAST_WEIGHT = 0.03  # of a learned term that is shown
 
 
 def complete(names: Names, prefix: str, scheme: str | None, limit: int) -> list[Completion]:
-    """The thesauri take turns, so that a large one does not hide the others."""
+    """Concepts whose name begins so, from each thesaurus in turn, so that none is crowded out."""
     snapshot, prefix = names.snapshot, plain(prefix).text
 
     def within(scheme: Scheme) -> Iterator[Completion]:
@@ -47,7 +47,7 @@ def complete(names: Names, prefix: str, scheme: str | None, limit: int) -> list[
 
 
 def branch(names: Names, scheme: str, below: str | None, offset: int, limit: int) -> Branch:
-    """At the top, the concepts with narrower ones come first."""
+    """A page of the concepts below one, or of the top concepts, those with narrower ones first."""
     if min(offset, limit) < 0:
         raise UsageError("Neither an offset nor a limit can be negative.")
     snapshot, scheme = names.snapshot, names.thesaurus(scheme)
@@ -94,7 +94,7 @@ def concept_page(names: Names, scheme: str, written: str) -> ConceptPage:
         narrower=_filed(names, term.scheme, thesaurus.narrower(term.id)),
         related=_filed(names, term.scheme, concept.related),
         replaced_by=_filed(names, term.scheme, concept.replaced_by),
-        records=len(mappings.evidence.holders(term)),
+        records=len(mappings.evidence.records_with(term)),
         assigned=len(rows),
         examples=distinct(Example(source=n, id=r.part_of or r.id, title=r.title) for n, r in held),
         mappings=[
@@ -104,7 +104,7 @@ def concept_page(names: Names, scheme: str, written: str) -> ConceptPage:
 
 
 def mappings_of(mappings: Mappings, concept: Term, to: Scheme) -> list[Mapped]:
-    """Into one scheme: what is stated, the best that was learned, and all that was decided."""
+    """A concept's mappings into one scheme: the curated, the best learned, and the decided."""
     snapshot = mappings.names.snapshot
     if language_of(to):
         found = _words(mappings, concept, to)
@@ -122,7 +122,7 @@ def mappings_of(mappings: Mappings, concept: Term, to: Scheme) -> list[Mapped]:
 
 
 def _words(mappings: Mappings, concept: Term, to: Scheme) -> list[Proposal]:
-    """From its labels and its records or, with neither in this language, by translation."""
+    """A concept's words in a language: from its labels and records, or else by translation."""
     mapper, asked = undecided(mappings.names.snapshot), TermVector(concept.scheme, (concept,))
 
     def has_evidence(word: Term) -> bool:
@@ -134,10 +134,8 @@ def _words(mappings: Mappings, concept: Term, to: Scheme) -> list[Proposal]:
     for route in [r for r in routes if len(r) == 3 and language_of(r[1])][:1]:
         found = list(filter(has_evidence, mapper.follow(asked, route)))
     labelled = [word for word in found if is_stated(word) and word.origin == concept]
-    learned = [word for word in found if word not in labelled and word.weight >= LEAST_WEIGHT][
-        :LEARNED_WORDS
-    ]
-    return list(map(Proposal, [*labelled, *learned]))
+    learned = [word for word in found if word not in labelled and word.weight >= LEAST_WEIGHT]
+    return list(map(Proposal, [*labelled, *learned[:LEARNED_WORDS]]))
 
 
 def _filed(names: Names, scheme: Scheme, ids: Iterable[str]) -> list[Named]:

@@ -30,7 +30,7 @@ class ConflictError(UsageError):
 
 
 def signature(reviewer: str, comment: str) -> Signature:
-    """As of now."""
+    """The reviewer and comment, with the present time."""
     if len(reviewer) > LONGEST_NAME or len(comment) > LONGEST_COMMENT:
         raise UsageError(
             f"A name may have {LONGEST_NAME} characters, and a comment {LONGEST_COMMENT:,}."
@@ -62,7 +62,7 @@ def decide(
     signed: Signature,
     seen: Collection[str] | None,
 ) -> list[Decision]:
-    """Gives the decisions that it made or brought back."""
+    """Record a verdict on a pair of terms. Returns the decisions that it made or brought back."""
     if verdict not in get_args(Verdict) or relation not in (None, *get_args(Relation)):
         choices = f"{', '.join(get_args(Verdict))}; the relations, {', '.join(get_args(Relation))}"
         raise UsageError(f"The verdicts are {choices}.")
@@ -136,7 +136,7 @@ def _required(link: Link | None) -> Link:
 
 
 def _default(names: Names, one: Term, other: Term) -> Relation:
-    """As it was accepted before, or else as it is curated, or else close."""
+    """The relation of a pair: as accepted before, or else as curated, or else close."""
     link = names.snapshot.decisions.in_force().get(frozenset((one[:2], other[:2])))
     if link and link.relation and not link.rejected:
         is_reversed = sides(link)[0][:2] != one[:2]
@@ -147,7 +147,7 @@ def _default(names: Names, one: Term, other: Term) -> Relation:
 
 
 def _link(names: Names, one: Term, other: Term, relation: Relation | None, by: Signature) -> Link:
-    """With no relation, a rejection of any."""
+    """The line of the decisions file for a pair. With no relation, it is a rejection."""
     return Link(
         *(one.scheme, one.id, names.of(one).label),
         relation,

@@ -1,6 +1,6 @@
 """What the records say about a pair of terms."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
@@ -17,40 +17,44 @@ TRIED_AS_EXAMPLES = 12  # records; some may have no title, or that of another
 
 
 class Evidence:
-    """All counts are of the records that were learned from, unless they say "searched"."""
+    """Counts of the training records that have terms, unless a method says "searched"."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, self._matrices = snapshot, snapshot.model.matrices
         self._space = self._matrices.space
         self._column = cache(lambda key: int(self._space.columns([key])[0]))
-        self._company = cache(self._company_anew)
+        self._cooccurrences = cache(self._count_cooccurrences)
 
     def column(self, term: Term) -> int:
         return self._column(term[:2]) if term.column is None else term.column
 
-    def holders(self, *terms: Term) -> Places:
+    def records_with(self, *terms: Term) -> Places:
         """The records with any of the terms."""
         entries, _ = sparse.cells(self._matrices.postings, self._space.columns_of(terms))
         return np.unique(self._matrices.postings.indices[entries])
 
     def together(self, one: Term, other: Term) -> int:
         """How many records have both."""
-        columns, counts = self.company(one, other.scheme)[1]
+        columns, counts = self.cooccurrences(one, other.scheme)[1]
         return int(counts[columns == self.column(other)].sum()) if len(columns) else 0
 
     def together_or_below(self, one: Term, other: Term) -> int:
         """How many records have the one, and the other concept or a narrower one."""
-        if not self.company(one, other.scheme)[0]:
+        if not self.with_scheme(one, other.scheme):
             return 0
         below = self._snapshot.thesauri[other.scheme].descendants(other.id)
-        others = self.holders(other, *(Term(other.scheme, id) for id in below))
-        return len(np.intersect1d(self.holders(one), others, assume_unique=True))
+        others = self.records_with(other, *(Term(other.scheme, id) for id in below))
+        return len(np.intersect1d(self.records_with(one), others, assume_unique=True))
 
-    def company(self, term: Term, scheme: Scheme) -> tuple[int, Sparse]:
-        """How many of the term's records have the scheme at all, and how many each of its terms."""
+    def with_scheme(self, term: Term, scheme: Scheme) -> int:
+        """How many of the term's records have any term of the scheme."""
+        return self.cooccurrences(term, scheme)[0]
+
+    def cooccurrences(self, term: Term, scheme: Scheme) -> tuple[int, Sparse]:
+        """The count of `with_scheme`, and how many of those records have each of its terms."""
         if not self._matrices.both(term.scheme, scheme):
             return 0, Sparse.of()
-        return self._company(self.column(term), scheme)
+        return self._cooccurrences(self.column(term), scheme)
 
     def by_frequency(self, scheme: Scheme, least: int) -> list[Term]:
         """The terms that `least` records have, weighted by that number, commonest first."""
@@ -60,8 +64,8 @@ class Evidence:
         return [self._space.term(span.start + at, float(counts[at])) for at in order.tolist()]
 
     def examples(self, one: Term, other: Term, *, public: bool) -> tuple[Example, ...]:
-        """Of the records with both: searched ones first, then those with few other subjects."""
-        rows = np.intersect1d(self.holders(one), self.holders(other), assume_unique=True)
+        """A few records with both terms: searched ones first, then those with few subjects."""
+        rows = np.intersect1d(self.records_with(one), self.records_with(other), assume_unique=True)
         if not len(rows):
             return ()
         origins, starts = self._snapshot.index.origins, self._matrices.subjects.indptr
@@ -100,7 +104,7 @@ class Evidence:
         folder = self._snapshot.store.path(self._snapshot.manifest.collections[name].records)
         return self._snapshot.once(("records", name), lambda: StoredRecords(folder / "source"))
 
-    def _company_anew(self, column: int, scheme: Scheme) -> tuple[int, Sparse]:
+    def _count_cooccurrences(self, column: int, scheme: Scheme) -> tuple[int, Sparse]:
         views, span = self._matrices, self._space.span(scheme)
         m = views.words if language_of(scheme) else views.subjects
         entries, owners = sparse.cells(m, sparse.row(views.postings, column).at)
@@ -110,13 +114,11 @@ class Evidence:
 
 
 def distinct(examples: Iterable[Example]) -> tuple[Example, ...]:
-    """The first few that have a title of their own."""
-    titles = {""}
-
-    def unseen() -> Iterator[Example]:
-        for each in examples:
-            if each.title not in titles:
-                titles.add(each.title)
-                yield each
-
-    return tuple(each for _, each in zip(range(EXAMPLES), unseen(), strict=False))
+    """The first EXAMPLES records with distinct titles."""
+    by_title: dict[str, Example] = {}
+    for each in examples:
+        if each.title:
+            by_title.setdefault(each.title, each)
+        if len(by_title) == EXAMPLES:
+            break
+    return tuple(by_title.values())

@@ -24,7 +24,7 @@ def concordance(
     min_confidence: float,
     min_records: int | None,
 ) -> list[Link]:
-    """The thresholds hold for learned mappings. What people stated is always kept."""
+    """All curated and accepted mappings, and the learned ones that pass the thresholds."""
     snapshot = names.snapshot
     source, target = names.thesaurus(source), snapshot.scheme(target)
     if source == target or limit < 0:
@@ -37,8 +37,8 @@ def concordance(
         decided[concept.id] += [other] * (other.scheme == target)
 
     def proposed(evidence: Evidence, concepts: list[Term]) -> Iterator[list[Proposal]]:
-        """Most of a large thesaurus has too few records for anything learned to pass."""
-        asked = [each for each in concepts if evidence.company(each, target)[0] >= least]
+        """Each concept's mappings. Only those with enough records are asked for learned ones."""
+        asked = [each for each in concepts if evidence.with_scheme(each, target) >= least]
         if language_of(target):
             mapped = (interpreter.map(TermVector(source, (each,)), target) for each in asked)
             found = [list(map(Proposal, own)) for own in mapped]

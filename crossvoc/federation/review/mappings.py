@@ -28,7 +28,7 @@ RELATIONS = {
 
 
 class Mappings:
-    """With the decisions as they stood when it was made."""
+    """Describes mappings, under the decisions as they stood when it was made."""
 
     def __init__(self, names: Names) -> None:
         self.names, self.evidence = names, Evidence(names.snapshot)
@@ -52,13 +52,11 @@ class Mappings:
         )
 
     def shown(self, concept: Term, proposal: Proposal) -> Mapped:
-        """A target with no origin is one that only a reviewer named."""
+        """A mapping with its status and evidence. Only a reviewer's target has no origin."""
         names, evidence, target = self.names, self.evidence, proposal.target
         link, basis = self.decision(concept, target), basis_of(target)
-        records, of = (
-            evidence.together(concept, target),
-            evidence.company(concept, target.scheme)[0],
-        )
+        records = evidence.together(concept, target)
+        of = evidence.with_scheme(concept, target.scheme)
         relation = _relation(concept, target, link)
         undecided = "learned" if basis == "added" else basis
         status = "rejected" if link and link.rejected else "accepted" if link else undecided
@@ -69,7 +67,7 @@ class Mappings:
             basis=basis,
             relation=relation,
             proposed=relation
-            or _suggested(records, of, evidence.company(target, concept.scheme)[0]),
+            or _suggested(records, of, evidence.with_scheme(target, concept.scheme)),
             weight=float(not link.rejected) if link else min(target.weight, 1.0),
             records=records,
             of=of,
@@ -81,7 +79,7 @@ class Mappings:
         )
 
     def link(self, concept: Term, target: Term) -> Link:
-        """For a concordance."""
+        """A mapping as a line of a concordance."""
         decided = self.decision(concept, target)
         rejected = bool(decided and decided.rejected)
         relation = None if rejected else _relation(concept, target, decided)
@@ -113,16 +111,14 @@ class Mappings:
     def _step(self, one: Term, other: Term) -> str:
         """What connects two neighbours on a trail."""
         evidence, is_word = self.evidence, bool(language_of(other.scheme))
-        records, of = evidence.together(one, other), evidence.company(one, other.scheme)[0]
+        records, of = evidence.together(one, other), evidence.with_scheme(one, other.scheme)
         if language_of(one.scheme) and is_word:
             return "a translation"
         said = [other.note] if other.note and (other.together or not other.relation) else []
         if other.relation:
             how = "accepted" if other.method == METHOD else "curated"
-            said.insert(
-                0,
-                self._label_of(one, other) if is_word else f"{how} as {RELATIONS[other.relation]}",
-            )
+            stated = f"{how} as {RELATIONS[other.relation]}"
+            said.insert(0, self._label_of(one, other) if is_word else stated)
         if not other.origin:
             said.append("named by a reviewer")
         below = 0 if is_word or not other.relation else evidence.together_or_below(one, other)
@@ -139,10 +135,8 @@ class Mappings:
         return "; ".join(said).replace("; but", ", but") or f"given by the method {other.method}"
 
     def _label_of(self, concept: Term, word: Term) -> str:
-        own, language = (
-            self.names.snapshot.thesauri[concept.scheme][concept.id],
-            language_of(word.scheme) or "",
-        )
+        own = self.names.snapshot.thesauri[concept.scheme][concept.id]
+        language = language_of(word.scheme) or ""
         labels = " ".join([*own.labels.get(language, ()), *own.hidden.get(language, ())])
         is_own = word.id in analyzer(language).stems(labels)
         return "in its label" if is_own else "in the label of an exact match"
@@ -159,7 +153,7 @@ def affected(evidence: Evidence, concept: Term, proposal: Proposal) -> int:
         return 0
     leads_back = not proposal.words and all(
         other.relation
-        or evidence.together(one, other) >= LEADS_BACK * evidence.company(other, one.scheme)[0]
+        or evidence.together(one, other) >= LEADS_BACK * evidence.with_scheme(other, one.scheme)
         for one, other in pairwise(target.trail())
     )
     forth = evidence.without(concept, target.scheme)

@@ -1,4 +1,4 @@
-"""From what people write to one term, and back."""
+"""Looking up a term by its URI, notation or label, and labelling it for display."""
 
 from crossvoc.core_vectors.term_vector import Scheme, Term, language_of
 from crossvoc.core_vectors.text.analysis import analyzer
@@ -15,7 +15,7 @@ CHOICES_SHOWN, VERSION_DIGITS = 5, 16
 
 
 def without_notation(label: str, notation: str) -> str:
-    """Some thesauri begin their labels with it.
+    """A label without the notation that some thesauri put before it.
 
     >>> without_notation("V.01  Economics", "V.01"), without_notation("V.01", "V.01")
     ('Economics', 'V.01')
@@ -32,6 +32,8 @@ def sides(link: Link) -> tuple[Term, Term]:
 
 
 class Names:
+    """Looks up terms by what people write, and labels them in one language."""
+
     def __init__(
         self, snapshot: Snapshot, language: str | None = None, *, public: bool = False
     ) -> None:

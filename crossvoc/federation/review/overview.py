@@ -29,7 +29,7 @@ def overview(snapshot: Snapshot) -> Overview:
     curated = {*curated_pairs(mapper), *accepted}
 
     def leads_anywhere(pair: MappingReport) -> bool:
-        """Labels offer a way between any two schemes, also where no label could make it."""
+        """False for a mapping by labels alone between schemes that have no label in common."""
         ends = pair.source, pair.target
         if ends in curated or pair.methods != ["labels"] or all(map(language_of, ends)):
             return True
@@ -58,7 +58,7 @@ def overview(snapshot: Snapshot) -> Overview:
 
 
 def health(snapshot: Snapshot) -> Health:
-    """Every source is asked for one word, within its time-out."""
+    """Each source's status, from a query of one word within its time-out."""
 
     def probe(member: Member) -> Request:
         languages = filter(None, map(language_of, member.profile.schemes))

@@ -1,4 +1,4 @@
-"""Where many concepts lead in another thesaurus, before any decision, worked out in batches."""
+"""Candidate mappings from many concepts to another thesaurus, before any reviewer's decision."""
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
@@ -33,7 +33,7 @@ def is_stated(term: Term) -> bool:
 
 
 def relation_of(term: Term) -> Relation | None:
-    """To the concept that was asked for, if people stated one between just these two."""
+    """A mapped term's curated relation to the concept asked for, if the mapping is direct."""
     return term.relation if len(term.trail()) == 2 else None
 
 
@@ -48,14 +48,14 @@ def undecided(snapshot: Snapshot, methods: Collection[str] | None = None) -> Map
 
 
 def curated_pairs(mapper: Mapper) -> list[Pair]:
-    """In both directions, the one in which a concordance was declared first."""
+    """The pairs of thesauri that have a concordance, both ways, the declared direction first."""
     edges = (edge for each in mapper.transformers.values() for edge in each.edges())
     pairs = (edge[:2] for edge in edges if edge.stated)
     return [pair for pair in pairs if len({*pair} & mapper.thesauri.keys()) == len(pair)]
 
 
 class Proposer:
-    """Only mappings with evidence: a statement, a shared label, or records, at every step.
+    """Finds the mappings that have evidence at every step: a rule, a shared label, or records.
 
     Between thesauri that share no record, a concept that leads nowhere directly goes by way of
     others, and failing that by its words. `through` makes the steps of such chains.
@@ -159,7 +159,7 @@ class Proposer:
             labelled = sparse.summed(
                 matrices.labels.words, sparse.summed(matrices.labels.of_concept, own)
             )
-            theirs = np.append(labelled.at, self._evidence.company(target, route[1])[1].at)
+            theirs = np.append(labelled.at, self._evidence.cooccurrences(target, route[1])[1].at)
             shared = np.isin(matrices.space.columns_of(words), theirs)
             spellings = (word.spelling for word, both in zip(words, shared, strict=True) if both)
             return Proposal(target._replace(origin=concept, relation=None), tuple(spellings))

@@ -1,6 +1,6 @@
 """The mappings from one thesaurus to another, in the order in which they are worth a decision.
 
-A mapping's worth is the number of searched records that a decision affects, times the doubt:
+A mapping's priority is the number of searched records that a decision affects, times the doubt:
 4p(1 - p) for a learned one of weight p, and for a curated one the share of records against it.
 """
 
@@ -79,7 +79,7 @@ class Selection:
 
 
 class _Entry(NamedTuple):
-    worth: float
+    priority: float
     concept: Term
     proposal: Proposal
     affected: int
@@ -87,7 +87,7 @@ class _Entry(NamedTuple):
 
 
 class _Entries:
-    """Those of one pair of thesauri, each worked out once for a build."""
+    """The queue's entries for one pair of thesauri, cached for one build."""
 
     def __init__(self, snapshot: Snapshot, pair: Pair) -> None:
         self._snapshot, self._pair, self._mapper = snapshot, pair, undecided(snapshot)
@@ -95,7 +95,7 @@ class _Entries:
         self._lock = Lock()
 
     def of(self, passes: Callable[[str], bool], concepts: int) -> tuple[list[_Entry], int]:
-        """For the concepts that pass, the worthiest first; and how many were left out."""
+        """The entries of the concepts that pass, by priority; and how many were left out."""
         with self._lock:
             used = list(filter(passes, self._by_use))
             evidence, source = Evidence(self._snapshot), self._pair[0]
@@ -106,7 +106,7 @@ class _Entries:
             chosen = {id: own for id, own in self._curated.items() if passes(id)}
             chosen |= {id: self._proposed[id] for id in used[:concepts]}
         entries = (each for own in chosen.values() for each in own)
-        ranked = sorted(entries, key=lambda e: (-e.worth, e.concept.id, e.proposal.target.id))
+        ranked = sorted(entries, key=lambda e: (-e.priority, e.concept.id, e.proposal.target.id))
         return ranked, max(len(used) - concepts, 0)
 
     @cached_property
@@ -125,10 +125,8 @@ class _Entries:
         matrices, thesaurus = snapshot.model.matrices, snapshot.thesauri[source]
         space, proposer = matrices.space, Proposer(Evidence(snapshot), self._mapper, self._pair)
         ids = list(thesaurus.ids)
-        columns, starts = (
-            space.columns((source, id) for id in ids),
-            snapshot.index.inverted.postings.indptr,
-        )
+        columns = space.columns((source, id) for id in ids)
+        starts = snapshot.index.inverted.postings.indptr
         uses = np.maximum(matrices.df[columns], starts[columns + 1] > starts[columns])
         if not matrices.both(source, source):
             places = {id: at for at, id in enumerate(ids)}
@@ -142,7 +140,10 @@ class _Entries:
 
 def entry(evidence: Evidence, concept: Term, proposal: Proposal) -> _Entry:
     target = proposal.target
-    records, of = affected(evidence, concept, proposal), evidence.company(concept, target.scheme)[0]
+    records, of = (
+        affected(evidence, concept, proposal),
+        evidence.with_scheme(concept, target.scheme),
+    )
     if not is_stated(target):
         doubt = 4 * min(target.weight, 1) * (1 - min(target.weight, 1))
     elif of and relation_of(target) in IMPLYING:
@@ -150,11 +151,11 @@ def entry(evidence: Evidence, concept: Term, proposal: Proposal) -> _Entry:
     else:
         doubt = UNCHECKED
     # The fraction orders those that affect no record here, though they may on a server.
-    worth = (records + (of + 1) / (of + 100)) * doubt
-    return _Entry(worth, concept, proposal, records, basis_of(target))
+    priority = (records + (of + 1) / (of + 100)) * doubt
+    return _Entry(priority, concept, proposal, records, basis_of(target))
 
 
-class Reviewing:
+class MappingQueue:
     """One queue under some filters, with the decisions as they stand."""
 
     def __init__(self, names: Names, source: str, target: str, selection: Selection) -> None:
@@ -203,7 +204,7 @@ class Reviewing:
                 yield at, each
 
     def _with_status(self, entries: list[_Entry]) -> Iterator[tuple[int, _Entry, str]]:
-        """Those that pass the other filters, each with its position."""
+        """The entries that pass all filters but `status`, each with its position and status."""
         selection, mappings = self._selection, self._mappings
         number, parts = selection.part
         for at, each in enumerate(entries):
@@ -214,11 +215,8 @@ class Reviewing:
                 and mappings.stands(each.concept, each.proposal)
             ):
                 link = mappings.decision(each.concept, each.proposal.target)
-                yield (
-                    at,
-                    each,
-                    "rejected" if link and link.rejected else "accepted" if link else "open",
-                )
+                status = "rejected" if link and link.rejected else "accepted" if link else "open"
+                yield at, each, status
 
     def _passes(self) -> Callable[[str], bool]:
         """Whether a concept of the source meets the filters `below` and `text`."""

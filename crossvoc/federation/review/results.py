@@ -178,7 +178,7 @@ class Gap(Result):
 
 
 class Audit(Result):
-    """Of the curated mappings between two thesauri."""
+    """The contradicted and the missing curated mappings between two thesauri."""
 
     source: str
     target: str

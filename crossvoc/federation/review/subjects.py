@@ -18,7 +18,7 @@ from crossvoc.thesauri.concordance import Signature
 
 
 def subjects(names: Names, source: str, id: str, least: float) -> list[InferredSubject]:
-    """Thesaurus by thesaurus, the likeliest first. A server's records have none that last."""
+    """A local record's inferred subjects, thesaurus by thesaurus, the likeliest first."""
     snapshot, found = names.snapshot, list[InferredSubject]()
     if snapshot.member(source).profile.name not in snapshot.local:
         return found
@@ -56,7 +56,7 @@ def decide(
     signed: Signature,
     seen: Collection[str] | None,
 ) -> SubjectDecision | None:
-    """Gives the decision that stands afterwards."""
+    """Record a verdict on a record's subject. Returns the decision that stands afterwards."""
     snapshot, (source, id) = names.snapshot, record
     if verdict not in get_args(SubjectVerdict):
         raise UsageError(f"The verdicts are {', '.join(get_args(SubjectVerdict))}.")
@@ -65,10 +65,8 @@ def decide(
             f'"{source}" is a server, which finds its records by its own index. '
             "Harvest or export them to decide on their subjects."
         )
-    found, concept = (
-        snapshot.member(source).get(id),
-        names.term(names.thesaurus(written[0]), written[1]),
-    )
+    found = snapshot.member(source).get(id)
+    concept = names.term(names.thesaurus(written[0]), written[1])
     space, key = snapshot.model.matrices.space, (_rows(snapshot, source, id)[1], concept[:2])
     if verdict != "undo" and found.subjects.get(concept.scheme):
         raise UsageError(
@@ -102,7 +100,7 @@ def decide(
 
 
 def decisions(names: Names) -> list[SubjectDecision]:
-    """Oldest first."""
+    """All decisions on records' subjects, oldest first."""
     verdicts = names.snapshot.subjects.in_force()
     standing = [_shown(names, line, Term(*key)) for (_, key), line in verdicts.by_work.items()]
     lapsed = [_shown(names, line, None) for line in verdicts.lapsed]
@@ -117,7 +115,7 @@ def _rows(snapshot: Snapshot, source: str, id: str) -> tuple[list[int], int]:
 
 
 def _shown(names: Names, line: SubjectLine, concept: Term | None) -> SubjectDecision:
-    """With no concept, it has lapsed."""
+    """A line of the file as a decision. With no `concept`, it is no longer in force."""
     gone = Named(scheme=line.scheme, id=line.concept, label=line.label or line.concept)
     signature = Signature(line.reviewer, line.time, line.comment)
     return SubjectDecision(

@@ -15,7 +15,7 @@ SHOWN = 5
 
 
 def other_ways(names: Names, source: Term, target: Term) -> OtherWays:
-    """It searches the sources that were read at build, so the answer is what users get."""
+    """The target's local records that a search for the source finds, and its other mappings."""
     snapshot, total, records = names.snapshot, 0, list[StillFound]()
     if snapshot.local:
         word = next((term for term in (source, target) if language_of(term.scheme)), None)
@@ -45,7 +45,7 @@ def other_ways(names: Names, source: Term, target: Term) -> OtherWays:
 
 
 def _query(term: Term) -> str:
-    """For the records that have a word, or were given a concept."""
+    """The query for the records that have a word, or were given a concept."""
     if language_of(term.scheme):
         return written(Word(term.spelling))
     return written(Equals("assigned", f"{term.scheme}:{term.id}"))

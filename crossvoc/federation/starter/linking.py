@@ -96,7 +96,7 @@ class FoundThesauri:
         return None
 
     def of_sides(self, finding: Finding) -> tuple[str, str]:
-        """A concordance's values tell its sides, or else its name does: "old-new.csv"."""
+        """A concordance's two thesauri, told by its values or else by its name: "old-new.csv"."""
         stem = stem_of(finding.paths[0])
         hints = [part for part in stem.split("-") if part not in _FILLERS]
         header = " ".join(finding.headers)

@@ -77,7 +77,7 @@ class Finding:
 
 
 def recognise(path: Path, structures: list[Path]) -> Finding:
-    """Raise the error of the likeliest role if none fits. `structures` label SDMX data."""
+    """What a file holds, or else the error of its likeliest role. `structures` label SDMX data."""
     files = list(members(path))
     if any(map(is_statistical, files)):
         fill(finding := Finding([path, *structures], "series"))

@@ -40,7 +40,7 @@ def tied_thesauri(finding: Finding, vocabularies: FoundThesauri) -> dict[str, st
 
 
 def _is_named(dimension: str, scheme: str) -> bool:
-    """As "nace_r2" is after "nace"."""
+    """Whether a dimension is named after a thesaurus, as "nace_r2" is after "nace"."""
     return header_key(scheme) in words_of(dimension)
 
 
@@ -91,7 +91,7 @@ def _agency(finding: Finding) -> str:
 
 
 def _merged(name: str, members: list[Finding]) -> Finding:
-    """A lone file with no agency keeps its own name."""
+    """One finding for several files. A lone file with no agency keeps its own name."""
     return Finding(
         list(dict.fromkeys(path for member in members for path in member.paths)),
         "series",

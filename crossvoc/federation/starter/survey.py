@@ -174,7 +174,7 @@ def _is_report(path: Path) -> bool:
 
 
 def _joined(findings: Iterable[Finding]) -> list[Finding]:
-    """The numbered parts of one export are one source, unless they use an id twice."""
+    """Join the numbered parts of one export into one source, unless they use an id twice."""
     joined: list[Finding] = []
     firsts: dict[tuple[object, ...], Finding] = {}
     for finding in findings:
@@ -276,7 +276,10 @@ def _unstated_language(*findings: Finding) -> str | None:
 
 
 def _main_language(findings: Sequence[Finding]) -> str:
-    """A file with too few words to tell goes with all that state no language."""
+    """The language of most sampled records.
+
+    A file with too few words to tell goes with all that state no language.
+    """
     votes: Counter[str | None] = Counter()
     together = _unstated_language(*findings)
     for finding in findings:

@@ -134,12 +134,8 @@ def _suggested(
 ) -> list[list[dict[str, Any]]]:
     wanted = Cutoffs.model_validate({name: value for name, value in given.items() if value})
     thesaurus = project.thesaurus
-    if wanted.language not in (
-        None,
-        project.language,
-        opened.config.language,
-        *thesaurus.languages,
-    ):
+    languages = {project.language, opened.config.language, *thesaurus.languages}
+    if wanted.language and wanted.language not in languages:
         raise HTTPException(400, f'{thesaurus.name} has no labels in "{wanted.language}".')
     found = opened.suggest(
         [document.text for document in documents],

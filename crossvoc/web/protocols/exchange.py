@@ -49,7 +49,7 @@ def protocol_router(prefix: str, refuse: Refusal) -> APIRouter:
 def json_response(
     content: object, status: int = 200, media_type: str = "application/json"
 ) -> Response:
-    """In ASCII, since an answer may quote text that has no UTF-8 form."""
+    """JSON in ASCII, since an answer may quote text that has no UTF-8 form."""
     return Response(json.dumps(content), status, media_type=media_type)
 
 

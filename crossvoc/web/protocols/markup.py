@@ -10,7 +10,7 @@ class Markup(str):
 
 
 def element(tag: str, *content: object, **attributes: object) -> Markup:
-    """Content that is None is left out. In an attribute's name, _ stands for a colon.
+    """An XML element. Content that is None is left out, and _ in an attribute is a colon.
 
     >>> element("a", "<", None, element("b"), xml_lang='"')
     '<a xml:lang="&quot;">&lt;<b></b></a>'

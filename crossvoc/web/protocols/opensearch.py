@@ -82,7 +82,7 @@ def feed(opened: Opened, request: Request, q: str, options: Options) -> Response
 
 
 def _entry(hit: federation.Hit, page: str, built: str) -> Markup:
-    """Atom needs a time, and a record has at best a year. Readers know an entry by its id."""
+    """A hit as an Atom entry, dated by its year or else by the build."""
     address = f"{page}?{urlencode({'view': 'record', 'source': hit.source, 'id': hit.id})}"
     dated = f"{hit.year:04}-01-01T00:00:00Z" if hit.year and 0 < hit.year < 10_000 else built
     is_linked = re.match("https?://", hit.url)

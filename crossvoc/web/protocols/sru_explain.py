@@ -12,7 +12,7 @@ SORTED = ("title", "year")
 
 
 def explain_record(opened: federation.Federation, page: str, version: str) -> Markup:
-    """`page` is the address of the search page."""
+    """The ZeeRex record that lists every index. `page` is the address of the search page."""
     address = urlsplit(page)
     server = element(
         "serverInfo",

@@ -23,7 +23,7 @@ _REFUSED = {"recordXPath": 72, "stylesheet": 110}
 
 
 def version_of(given: Mapping[str, str]) -> str:
-    """That of the answer. Only 2.0 does without an `operation`."""
+    """The version of SRU to answer in. Only 2.0 does without an `operation`."""
     version = given.get("version") or ("1.2" if "operation" in given else "2.0")
     return version if version in VERSIONS else "2.0" if version > "2" else "1.2"
 
