@@ -183,3 +183,11 @@ def test_headers_with_years_hold_series_unless_they_hold_codes(start):
         }
     )
     assert (config.sources["ports"].type, list(config.concordances)) == ("series", ["old-new"])
+
+
+def test_a_search_strategy_is_no_document(tmp_path):
+    (tmp_path / "asthma.txt").write_text("1 exp Asthma/\n2 inhal$.ti,ab.\n3 1 and 2\n")
+    (tmp_path / "steps.txt").write_text("1 Raise the dike.\n2 Sow grass and clover on it.\n")
+    starter = write_starter(tmp_path, tmp_path / "crossvoc.toml")
+    assert [entry.keys["path"] for entry in starter.entries] == ["steps.txt"]
+    assert "asthma.txt: This is a search strategy" in starter.left_out[0]

@@ -12,6 +12,9 @@ from crossvoc.core_vectors.encoder import recipe
 from crossvoc.core_vectors.text.analysis import analyzer, words
 from crossvoc.core_vectors.text.languages import language_code
 from crossvoc.federation.merge_settings import MergeSettings
+from crossvoc.federation.query.file import query_file
+from crossvoc.federation.query.parser import read
+from crossvoc.federation.query.strategy import Strategy
 from crossvoc.federation.starter.linking import FoundThesauri, name_of, stem_of, unused
 from crossvoc.federation.starter.recognition import (
     SAMPLE,
@@ -22,7 +25,7 @@ from crossvoc.federation.starter.recognition import (
     recognise,
 )
 from crossvoc.federation.starter.statistics import grouped, tied_thesauri
-from crossvoc.files.errors import InputError
+from crossvoc.files.errors import CrossvocError, InputError
 from crossvoc.files.members import Member, expand, members, suffix_of
 from crossvoc.files.tables import header_key
 from crossvoc.sources.formats.aligned import line_aligned_groups
@@ -141,6 +144,8 @@ def _findings(folder: Path, left_out: list[str]) -> Iterator[Finding]:
         try:
             if ABOUT.match(path.stem) and suffix_of(path) == ".csv":
                 left_out.append(f"{path}: These are notes on a download, with no figures.")
+            elif path.parent == folder and _is_strategy(path):
+                left_out.append(f"{path}: This is a search strategy, for `search --file`.")
             elif _is_report(path):
                 first, *below = path.relative_to(folder).parts
                 reports[folder / first if below else folder].append(path)
@@ -167,6 +172,17 @@ def _translations(files: Iterable[Path]) -> list[list[Path]]:
     """Files that correspond line by line, as corpus.de and corpus.en do."""
     groups, _ = line_aligned_groups([Member.of(b"", str(path)) for path in files], ())
     return [[Path(member.name) for member in group.values()] for group in groups]
+
+
+def _is_strategy(path: Path) -> bool:
+    """Whether a text file is a search strategy of several lines, which would find itself."""
+    if path.suffix != ".txt":
+        return False
+    try:
+        found = read(query_file(path), [])
+    except CrossvocError:
+        return False
+    return isinstance(found, Strategy) and len(found.lines) > 1
 
 
 def _is_report(path: Path) -> bool:
