@@ -11,11 +11,11 @@ from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.sparse import Floats, Matrix
 
 MARGIN = 6.0  # higher goes on learning from examples that are already right, and needs more steps
-RATE = 8.0  # at first; it falls to zero
+RATE = 5.0  # at first; it falls to zero
 EPOCHS, LEAST_STEPS = 6, 60
 EXAMPLES_PER_STEP = 32
 LEAST_ERROR = 0.003  # smaller errors are not passed on, which keeps a step sparse
-LEAST_WEIGHT = 0.05  # smaller weights cost room and change next to nothing
+LEAST_WEIGHT = 0.02  # smaller weights cost room and change next to nothing
 
 
 def fitted(examples: Matrix, right: Matrix, nodes: Matrix) -> Matrix:

@@ -37,8 +37,8 @@ TEMPERATURE = 1.5  # divides the scores, which training by a margin leaves too s
 PROPOSED = 20
 # The length of each kind of feature. Stems and n-grams carry over to other phrases; pairs tell
 # "oil field" from "field oils", and the head leaves out what stands in brackets.
-LENGTHS = {"title": 0.4, "head": 0.6, "text": 0.4, "pairs": 0.4, "grams": 0.9}
-WRITTEN = 0.7  # words as written, which tell "except tin" from "of tin"
+LENGTHS = {"title": 0.4, "head": 0.6, "text": 0.4, "pairs": 0.2, "grams": 0.9}
+WRITTEN = 0.9  # words as written, which tell "except tin" from "of tin"
 
 
 class LinearModel(Stored):

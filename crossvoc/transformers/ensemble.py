@@ -38,8 +38,11 @@ class Perceptron(Stored):
     """Each input's lowest and highest value in training. Beyond them the network is wild."""
 
     @classmethod
-    def fit(cls, x: Floats, right: Mask, kept: float = 1.0) -> Self:
-        """`kept` is the share of all wrong candidates that `x` holds. `x` is overwritten."""
+    def fit(cls, x: Floats, right: Mask, kept: float = 1.0, repeats: float = 1.0) -> Self:
+        """`kept` is the share of all wrong candidates that `x` holds. `x` is overwritten.
+
+        `repeats` is how many examples one record gave, which teach less than as many records.
+        """
         from sklearn.neural_network import MLPClassifier
 
         centre, limits = x.mean(axis=0), np.array([x.min(axis=0), x.max(axis=0)])
@@ -53,7 +56,7 @@ class Perceptron(Stored):
             LAYERS,
             batch_size=min(size, len(x)),
             learning_rate_init=RATE,
-            alpha=float(np.clip((DECAY / (right.sum() + 1)) ** 2, 0.01, 1)),
+            alpha=float(np.clip((DECAY * repeats / (right.sum() + 1)) ** 2, 0.01, 1)),
             random_state=0,
         )
         rng, late = np.random.default_rng(0), []
@@ -139,6 +142,7 @@ class Ensemble(Stored):
         truth: Matrix,
         to: Scheme,
         schemes: Sequence[Scheme],
+        repeats: float,
     ) -> tuple[Self, Matrix]:
         """From the evidence for held-out rows and their concepts. Also gives its inferences.
 
@@ -162,11 +166,12 @@ class Ensemble(Stored):
             )
 
         first = Perceptron.fit(
-            *sample((f.x, own, share) for f, own in zip(found, right, strict=True)), share
+            *sample((f.x, own, share) for f, own in zip(found, right, strict=True)), share, repeats
         )
         short = [_Shortlist.of(methods, found.pop(0), first, to) for _ in right]
         second = Perceptron.fit(
-            *sample((s.x, own[s.chosen], s.kept()) for s, own in zip(short, right, strict=True))
+            *sample((s.x, own[s.chosen], s.kept()) for s, own in zip(short, right, strict=True)),
+            repeats=repeats,
         )
         fitted = cls.from_fields(
             names=names, schemes=np.array(schemes, str), first=first.arrays, second=second.arrays

@@ -52,7 +52,7 @@ class Outputs(Stored):
 
 
 class Network(BatchTransformer[Outputs]):
-    name, trust, tables_type = "network", 0.5, Outputs
+    name, trust, tables_type = "network", 0.3, Outputs
     slow, strongest_reason = True, FAINT
 
     @staticmethod

@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Callable, Iterator, Mapping
+from importlib import import_module
 from itertools import chain, product, repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,7 +20,7 @@ from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.term_vector import Scheme, TermVector, language_of
 from crossvoc.files.arrays import Arrays, load_arrays, nest, part, save_arrays
 from crossvoc.thesauri.thesaurus import Thesauri
-from crossvoc.transformers.ensemble import Ensemble, chunks, gathered
+from crossvoc.transformers.ensemble import Ensemble, Gathered, chunks, gathered
 from crossvoc.transformers.mapper import Measured
 from crossvoc.transformers.model import Model, ModelSummary, transformer_arrays
 from crossvoc.transformers.plugin import BatchTransformer, installed
@@ -164,18 +165,26 @@ def _taught(
 def _fitted(trial: Model, examples: Mapping[Scheme, Practice]) -> tuple[Arrays, Rehearsal | None]:
     """An ensemble for each thesaurus with examples, and the rehearsal of the most telling."""
 
-    def fit(to: Scheme) -> tuple[Arrays, Matrix]:
-        own, methods = examples[to], trial.methods(to)
-        batch = own.batch.showing(own.schemes)
-        found = in_parallel(
+    def evidence(to: Scheme) -> list[Gathered]:
+        batch, methods = examples[to].batch.showing(examples[to].schemes), trial.methods(to)
+        return in_parallel(
             lambda rows: gathered(methods, batch.select(rows), to, np.float16),
             chunks(len(batch)),
             least=8,
         )
-        ensemble, inferred = Ensemble.fit(methods, found, own.truth, to, own.schemes)
+
+    # The first has most examples. All cores gather its evidence, and one fits it beside the rest.
+    ready = {to: evidence(to) for to in list(examples)[:1]}
+
+    def fit(to: Scheme) -> tuple[Arrays, Matrix]:
+        own, methods, found = examples[to], trial.methods(to), ready.pop(to, None) or evidence(to)
+        repeats = len(own.batch) / (len(np.unique(own.rows)) + own.synonyms)
+        ensemble, inferred = Ensemble.fit(methods, found, own.truth, to, own.schemes, repeats)
         return_freed_memory()
         return ensemble.arrays, inferred
 
+    if examples:
+        import_module("sklearn.neural_network")  # once, and not in each process
     least = 2 if len(trial.matrices) >= WORTH_TWO_PROCESSES else len(examples) + 1
     fits = dict(zip(examples, in_parallel(fit, list(examples), least=least), strict=True))
     ensembles = nest(ensembles=nest(**{f"[{to}]": arrays for to, (arrays, _) in fits.items()}))

@@ -64,3 +64,8 @@ def test_each_text_of_a_batch_gets_what_it_gets_alone(coast):
     for id, text in texts.items():
         alone = coast.map(text, "text:en", "topics", limit=2).terms
         assert [term.trail for term in together[id].terms] == [term.trail for term in alone]
+
+
+def test_a_bare_language_is_told_its_scheme(coast):
+    with pytest.raises(UsageError, match='Did you mean "text:en"'):
+        coast.map("dikes", "en", "topics")

@@ -41,7 +41,7 @@ def test_an_entry_term_leads_to_its_concept(transformer):
 def test_a_weight_is_the_share_of_the_label_cubed_and_grows_with_its_share_of_the_text(transformer):
     """With no records, all words are equally rare."""
     found = transformer.map(analyzer("en").vector("craters and tides"), "sky").weights()
-    of_text = 0.6 + 0.4 / 2
+    of_text = 0.4 + 0.6 / 2
     assert found == pytest.approx({"tides": of_text, "craters": (1 / 2) ** 3 * of_text}, abs=1e-6)
 
 

@@ -36,7 +36,7 @@ from crossvoc.sources.subjects import SubjectResolver
 
 PROGRESS_EVERY = 10_000  # records
 # Of the records that a worker gets at once. More take memory, and fewer repeat their words.
-BYTES_AT_ONCE, RECORD_COST = 4_000_000, 400  # a record counts as so many bytes more
+BYTES_AT_ONCE, RECORD_COST = 2_500_000, 400  # a record counts as so many bytes more
 
 Role = Literal["source", "corpus", "server"]
 

@@ -137,7 +137,9 @@ class Interpreter:
         mapped = mapper.map(vector, to) if mapped is None else mapped
         if len(vector) == 1 and not (language_of(vector.scheme) or language_of(to)):
             mapped = mapper.counterparts(vector.terms[0], mapped)
-        found = [*(t for t in concepts.with_curated(mapper, named) if t.scheme == to), *mapped]
+        stated = [term for term in concepts.with_curated(mapper, named) if term.scheme == to]
+        likely = mapped.weights()  # of several concepts with one label, the likeliest comes first
+        found = [*sorted(stated, key=lambda term: -likely.get(term.id, 0)), *mapped]
         return TermVector.of(to, mapper.decisions.cleared([*vector, *named], found))
 
     def named(self, typed: TermVector) -> list[Term]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from crossvoc.core_vectors.sparse import Floats, Places
 from crossvoc.core_vectors.term_vector import Term, language_of, text_scheme
+from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.federation.ranking import series, signals
 from crossvoc.federation.ranking.ranker import Signals
 from crossvoc.federation.results import Figure, SeriesCitation, SeriesSummary
@@ -115,8 +116,12 @@ def _unmet(reading: Reading, found: ResultSet) -> list[str]:
 def is_unconnected(reading: Reading, found: ResultSet) -> bool:
     """Whether a question is in a language that no record or label has. Then any hit is chance."""
     known = [*found.snapshot.languages, *map(language_of, reading.mapper.matrices.space.languages)]
-    foreign = reading.answers and reading.answers.question.language not in known
-    return bool(foreign and _unmet(reading, found))
+    if not (answers := reading.answers) or answers.question.language in known:
+        return False
+    # One function word of another language, as in "chow mein", does not make a question foreign.
+    space, unmet = reading.mapper.matrices.space, " ".join(_unmet(reading, found))
+    strange = space.uses[space.columns_of(analyzer(reading.meaning.language).vector(unmet))] == 0
+    return 2 * np.count_nonzero(strange) >= max(len(answers.question.of("word")), 1)
 
 
 def language_warnings(reading: Reading, found: ResultSet, scores: Floats) -> list[str]:

@@ -136,7 +136,8 @@ class Snapshot:
             if name.lower() == written.strip().lower():
                 return name
         known = [*self.thesauri, *self.model.matrices.space.languages]
-        raise UsageError(f'There is no scheme "{written}". {suggestion(written, known)}')
+        meant = text_scheme(kind) if text_scheme(kind) in known else written
+        raise UsageError(f'There is no scheme "{written}". {suggestion(meant, known)}')
 
     def language(self, stated: str | None, text: str) -> str:
         """The language of a query: the one stated, or else the one that its words suggest."""

@@ -110,7 +110,9 @@ def test_a_corrected_word_finds_related_records_and_no_match(shelf):
 
 
 def test_a_translation_that_is_also_spelt_alike_still_meets_the_word(project):
-    pairs = [{"de": "Kolonie", "en": "colonie"}] * 2 + [{"de": "Deich", "en": "dike"}] * 2
+    pairs = [{"de": "Kolonie", "en": "colonie settlement"}] * 2 + [
+        {"de": "Deich", "en": "dike"}
+    ] * 2
     project.write("pairs.jsonl", [{"id": str(n), "text": t} for n, t in enumerate(pairs)])
     project.sources('[corpora.pairs]\npath = "pairs.jsonl"', own=[{"id": "c", "title": "colonie"}])
     assert matches(project.built(), "Kolonie", language="de") == {"c"}

@@ -100,3 +100,16 @@ def test_like_leads_from_a_text_to_its_series_and_back(federation):
     series = federation.like("press", "fair").hits[0]
     assert series.id.split(".")[2] == "282"
     assert [hit.id for hit in federation.like("trade", series.id, type="text").hits] == ["fair"]
+
+
+def test_one_function_word_of_another_language_does_not_make_a_question_foreign(federation):
+    result = federation.search("chow mein forklifts cranes exports", sources=["trade"])
+    assert "Lifting equipment" in result.hits[0].title and not result.warnings
+
+
+def test_a_series_with_no_value_for_the_period_follows_one_that_has_it(project):
+    rows = "title,period,value\nGDP,2014,1\nGross domestic product,2015,2\n"
+    project.write("gdp.csv", rows).write(
+        "crossvoc.toml", '[sources.s]\ntype = "series"\npath = "gdp.csv"'
+    )
+    assert project.built().search("gdp 2015").hits[0].series.figure.value == 2

@@ -33,7 +33,7 @@ HEADLINE = 0.06  # the most that a dimension's headline costs
 MOST_FIXED = 1.5  # the labels that all series of a table share cost no more than so many
 ELSEWHERE, UNASKED_PLACE = 0.25, 0.08  # another place than was asked; one of several, if none was
 STALE, STALE_DAYS = 0.02, 1500  # the most that old data cost, and when they cost half of it
-EMPTY = 0.2  # for having no value at all
+EMPTY = 0.2  # for having no value at all, or none for the period that was asked
 
 # An encoder speaks only for a word that no label has. The nearest words stand for it, with a weight
 # that rises over a range of likeness. A topic gains SENSE times its likeness to the whole subject.
@@ -207,9 +207,10 @@ class Answers:
         """Forecasts count as today's. Where a period is asked for, its own frequency counts."""
         index = self.index
         if period := self.question.period:
-            return np.where(
-                index.frequencies == meeting.frequency_of(period), 1, np.float32(1 - STALE)
-            )
+            is_other = index.frequencies != meeting.frequency_of(period)
+            has_value = np.any([e.series for e in self.evidence if e.ask.role == "period"], axis=0)
+            own: Floats = (1 - STALE * is_other - EMPTY * ~has_value).astype(np.float32)
+            return own
         latest = min(index.last_days.max(initial=0), date.today().toordinal())
         age = np.maximum(latest - index.last_days, 0)
         left: Floats = 1 - STALE * age / (age + STALE_DAYS) - EMPTY * (index.last_days == 0)
