@@ -113,7 +113,8 @@ class Builds:
 
     def omikuji(self):
         """The CPU time in which it learns GND headings from the catalogue's German records."""
-        config, federation, full = self.base
+        _, federation, full = self.base
+        config = self.folder / "crossvoc.toml"
         gnd, folder = federation.snapshot().thesauri["gnd"], emptied(self.work / "annif")
         peer = AnnifProjects(self.annif, folder, config, gnd).train("omikuji")
         yield compared("full build, CPU time", full.cpu_seconds, "Omikuji", peer)
