@@ -55,7 +55,7 @@ class Interpretation:
     corrections: Mapping[str, str] = field(default_factory=dict)
     """For words that no record has, the ones that may have been meant."""
     companions: tuple[Term, ...] = ()
-    """The concepts that indexers often give beside its own."""
+    """The concepts that indexers often give beside its own, unless those are guessed."""
 
     @property
     def language(self) -> str:
@@ -173,7 +173,9 @@ class Interpreter:
         banned = frozenset(mapper.decisions.rejected([*typed, *likely])).union(removed)
         words, corrections = self.wording.slots(typed, banned)
         meant = concepts.flat(concepts.by_scheme(concepts.without(meant, banned)))
-        beside = concepts.companions(mapper.matrices, meant) if mapper.is_whole else []
+        beside = (
+            concepts.companions(mapper.matrices, meant) if mapper.is_whole and not guessed else []
+        )
         return Interpretation(
             typed,
             words,

@@ -51,3 +51,8 @@ def test_records_with_only_a_companion_are_related_and_say_so(federation):
 def test_a_removed_companion_brings_no_record(federation):
     hits = federation.search("Dikes", removed=[("topics", "T2")]).hits
     assert [hit.id for hit in hits if not hit.match] == ["epsilon"]
+
+
+def test_guessed_concepts_bring_none(federation):
+    meaning = federation.snapshot().interpreter().query("old dikes", "en")
+    assert meaning.guessed[0].id == "T1" and not meaning.companions
