@@ -38,6 +38,8 @@ def in_parallel(
     function: Callable[[T], R], items: Sequence[T], *, least: int = WORTH_A_PROCESS
 ) -> list[R]:
     """`function` of each item, in order. The items are inherited, and the results are pickled."""
+    if len(items) == 1:  # as for a query, which would spend longer on limiting BLAS
+        return [function(items[0])]
     workers = min(cores(), len(items)) if len(items) >= least else 1
     with _workers(lambda place: function(items[place]), workers) as pool:
         if pool is None:

@@ -110,16 +110,6 @@ class Model:
             )
         return found
 
-    def subjects_of(self, tokens: Tokens, inferred: Mask | bool = True) -> Matrix:
-        """Rows by columns: 1 for an assigned subject, and the inferred ones of other thesauri."""
-        space = self.matrices.space
-        assigned = sparse.binary(space.counts(tokens, "subjects"))
-        wanted = {
-            to: inferred & (sparse.sizes(sparse.within(assigned, space.span(to))) == 0)
-            for to in self.matrices.taught
-        }
-        return sparse.total(assigned, *self.subjects(tokens, wanted))
-
     def mapper(
         self, methods: Collection[str] | None = None, decisions: Iterable["Link"] = ()
     ) -> Mapper:

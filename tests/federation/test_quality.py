@@ -74,7 +74,8 @@ def test_the_fitted_ensemble_errs_less_than_fixed_weights(library):
     model.ensemble = lambda to: Ensemble({})
     records = list(federation.snapshot().local["web"].records())
     columns = model.matrices.space.columns(("topics", f"T{n}") for n in TOPICS)
-    fixed = model.subjects_of(Tokens.of(records))[:, columns].toarray().ravel()
+    (inferred,) = model.subjects(Tokens.of(records), {"topics": np.ones(len(records), bool)})
+    fixed = inferred[:, columns].toarray().ravel()
     said, true = said_and_true(library, fitted)
     assert np.mean((said - true) ** 2) < 0.85 * np.mean((fixed - true) ** 2)
 

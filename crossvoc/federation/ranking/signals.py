@@ -66,18 +66,29 @@ def words(pool: Pool, matrices: Matrices, slots: Mapping[Scheme, Sequence[Slot]]
         np.bincount(language, worth * bm25.saturation(best**FULL_MATCH, 1))[language] + sparse.TINY
     )
 
-    shape = len(every), len(pool)
-    tf = sparse.matrix(
-        slot_of[found.terms], found.rows, abs(found.values) * weight[found.terms], shape
-    )
     lengths = pool.joined(lambda part: part.index.lengths)
     first = lengths[:SAME_ON_EVERY_PAGE]
     mean = main.totals[-1] / len(main) if main.totals[-1] else first.mean() + sparse.TINY
-    values = bm25.saturation(tf.data, lengths[tf.indices] / np.float32(mean))
-    values *= worth.astype(np.float32).repeat(sparse.sizes(tf))
-    ends = tf.indptr[language.searchsorted(np.arange(len(slots) + 1))].tolist()
-    sums = (_summed(pool, tf.indices[a:b], values[a:b]) for a, b in pairwise(ends) if b > a)
-    return _highest(pool, sums)
+    if len(pool.parts) > 1:
+        order = found.terms.argsort(kind="stable")
+        found = Postings(found.terms[order], found.rows[order], found.values[order])
+    ends = found.terms.searchsorted(slot_of.searchsorted(np.arange(len(every) + 1)))
+    counts = abs(found.values) * weight[found.terms]
+    tf = _totals(counts, found.rows, ends, len(pool)) + sparse.TINY
+    values = bm25.saturation(tf, lengths[found.rows] / np.float32(mean)) * (counts / tf)
+    values *= worth.astype(np.float32).repeat(np.diff(ends))
+    bounds = pairwise(ends[language.searchsorted(np.arange(len(slots) + 1))].tolist())
+    return _highest(pool, (_summed(pool, found.rows[a:b], values[a:b]) for a, b in bounds if b > a))
+
+
+def _totals(values: Floats, rows: Places, ends: Places, count: int) -> Floats:
+    """For each value, the sum of those that have the same row and lie between the same two ends."""
+    totals, by_row = np.empty_like(values), np.zeros(count, values.dtype)
+    for start, end in pairwise(ends.tolist()):
+        own = rows[start:end].astype(np.intp)
+        np.add.at(by_row, own, values[start:end])
+        totals[start:end], by_row[own] = by_row[own], 0
+    return totals
 
 
 def _summed(pool: Pool, rows: Places, values: Floats) -> Floats:

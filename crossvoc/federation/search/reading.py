@@ -76,11 +76,13 @@ def interpret_record(snapshot: Snapshot, source: str, id: str, options: Options)
     record, interpreter = snapshot.member(source).get(id), snapshot.interpreter(options.methods)
     inferred: list[Term] = []
     if interpreter.mapper.is_whole and not record.series:
-        space, found = (
-            snapshot.model.matrices.space,
-            snapshot.model.subjects_of(Tokens.of([record])),
-        )
-        found = sparse.with_values(found, found.data * (found.data < 1))
+        matrices = snapshot.model.matrices
+        space, leading = matrices.space, matrices.taught[:1]
+        # Thesauri that records have beside the most telling one would add next to nothing.
+        apart = (s for s in matrices.taught if not matrices.both(s, leading[0]))
+        wanted = {s: np.array([not record.subjects.get(s)]) for s in (*leading, *apart)}
+        none = sparse.matrix([], [], 1, (1, space.width))
+        found = sparse.total(none, *snapshot.model.subjects(Tokens.of([record]), wanted))
         if source in snapshot.local:
             row = np.array(snapshot.local[source].rows_of(id)[:1])
             found = snapshot.revisions().applied(found, row, range(space.width))

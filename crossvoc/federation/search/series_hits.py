@@ -121,7 +121,7 @@ def is_unconnected(reading: Reading, found: ResultSet) -> bool:
     # One function word of another language, as in "chow mein", does not make a question foreign.
     space, unmet = reading.mapper.matrices.space, " ".join(_unmet(reading, found))
     strange = space.uses[space.columns_of(analyzer(reading.meaning.language).vector(unmet))] == 0
-    return 2 * np.count_nonzero(strange) >= max(len(answers.question.of("word")), 1)
+    return 2 * int(strange.sum()) >= max(len(answers.question.of("word")), 1)
 
 
 def language_warnings(reading: Reading, found: ResultSet, scores: Floats) -> list[str]:
