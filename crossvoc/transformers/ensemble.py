@@ -28,6 +28,7 @@ HARD = 0.04
 LEAST_STEPS, EPOCHS = 1000, (7, 20)  # with more epochs, it learns the records by heart
 DECAY = 2500  # the penalty is the square of this over the right candidates, so few teach less
 WIDEST = 12  # spreads of an input; one that is rare in training must not overrule all others later
+LEAST_RIGHT = 10  # candidates; where the methods find fewer, the weights stay fixed
 LIKELY = 8  # concepts that are a candidate's context
 
 
@@ -95,6 +96,10 @@ class Gathered(NamedTuple):
     names: list[str]
     x: Floats
 
+    def halved(self) -> "Gathered":
+        """In half precision, and so in half the memory."""
+        return self._replace(x=self.x.clip(-60_000, 60_000).astype(np.float16))
+
 
 class _Shortlist(NamedTuple):
     """All candidates' first probabilities, and for those with a chance the second round's input."""
@@ -153,6 +158,9 @@ class Ensemble(Stored):
             f.candidates.values_of(truth[a:b]) > 0
             for f, a, b in zip(found, starts, starts[1:], strict=False)
         ]
+        nothing = cls({}), sparse.with_values(truth, 0)
+        if sum(map(np.sum, right)) < LEAST_RIGHT:
+            return nothing
         share = float(
             np.clip(4 * sum(map(np.sum, right)) / sum(map(len, right)), NEGATIVES_KEPT, 1)
         )
@@ -169,6 +177,8 @@ class Ensemble(Stored):
             *sample((f.x, own, share) for f, own in zip(found, right, strict=True)), share, repeats
         )
         short = [_Shortlist.of(methods, found.pop(0), first, to) for _ in right]
+        if sum(own[s.chosen].sum() for s, own in zip(short, right, strict=True)) < LEAST_RIGHT:
+            return nothing
         second = Perceptron.fit(
             *sample((s.x, own[s.chosen], s.kept()) for s, own in zip(short, right, strict=True)),
             repeats=repeats,
@@ -204,7 +214,7 @@ def chunks(rows: int, size: int = ROWS_AT_ONCE) -> list[slice]:
     return [slice(start, start + size) for start in range(0, rows, size)]
 
 
-def gathered(methods: Methods, batch: Batch, to: Scheme, dtype: type = np.float32) -> Gathered:
+def gathered(methods: Methods, batch: Batch, to: Scheme) -> Gathered:
     """Every method's candidates, and what each method says of all of them."""
     scores = {name: each.scores(batch, to) for name, each in methods.items()}
     candidates = Cells(sparse.total(*scores.values()))
@@ -212,7 +222,7 @@ def gathered(methods: Methods, batch: Batch, to: Scheme, dtype: type = np.float3
     for name, each in methods.items():
         found[f"{name}.score"] = np.sqrt(candidates.values_of(scores[name]))
         found |= {f"{name}.{key}": v for key, v in each.evidence(batch, candidates, to).items()}
-    return Gathered(candidates, list(found), np.array(list(found.values()), dtype).T)
+    return Gathered(candidates, list(found), np.array(list(found.values()), np.float32).T)
 
 
 def _about_rows_and_concepts(

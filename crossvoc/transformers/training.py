@@ -168,7 +168,7 @@ def _fitted(trial: Model, examples: Mapping[Scheme, Practice]) -> tuple[Arrays, 
     def evidence(to: Scheme) -> list[Gathered]:
         batch, methods = examples[to].batch.showing(examples[to].schemes), trial.methods(to)
         return in_parallel(
-            lambda rows: gathered(methods, batch.select(rows), to, np.float16),
+            lambda rows: gathered(methods, batch.select(rows), to).halved(),
             chunks(len(batch)),
             least=8,
         )
@@ -188,10 +188,10 @@ def _fitted(trial: Model, examples: Mapping[Scheme, Practice]) -> tuple[Arrays, 
     least = 2 if len(trial.matrices) >= WORTH_TWO_PROCESSES else len(examples) + 1
     fits = dict(zip(examples, in_parallel(fit, list(examples), least=least), strict=True))
     ensembles = nest(ensembles=nest(**{f"[{to}]": arrays for to, (arrays, _) in fits.items()}))
-    for to in fits.keys() & trial.matrices.taught[:1]:
-        own = examples[to]
-        return ensembles, Rehearsal(to, own.rows, own.with_text, own.truth, fits[to][1])
-    return ensembles, None
+    if not (fits and (to := trial.matrices.taught[0]) in fits and fits[to][0]):
+        return ensembles, None
+    own = examples[to]
+    return ensembles, Rehearsal(to, own.rows, own.with_text, own.truth, fits[to][1])
 
 
 def _measured(model: Model, records: Counts) -> Measured:

@@ -32,6 +32,13 @@ SHAPES = {
         TOPICS,
         {"a": [DIKE | {"id": str(n), "topics": ["T1"]} for n in range(320)], "b": [DIKE]},
     ),
+    "a subject of its own for each": (
+        "[thesauri.topics]",
+        {
+            "a": [{"id": str(n), "title": f"Dike w{n}", "topics": [f"T{n}"]} for n in range(1100)],
+            "b": [DIKE],
+        },
+    ),
     "one subject for all": (
         TOPICS,
         {

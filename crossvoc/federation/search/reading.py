@@ -76,11 +76,8 @@ def interpret_record(snapshot: Snapshot, source: str, id: str, options: Options)
     record, interpreter = snapshot.member(source).get(id), snapshot.interpreter(options.methods)
     inferred: list[Term] = []
     if interpreter.mapper.is_whole and not record.series:
-        matrices = snapshot.model.matrices
-        space, leading = matrices.space, matrices.taught[:1]
-        # Thesauri that records have beside the most telling one would add next to nothing.
-        apart = (s for s in matrices.taught if not matrices.both(s, leading[0]))
-        wanted = {s: np.array([not record.subjects.get(s)]) for s in (*leading, *apart)}
+        space, taught = snapshot.model.matrices.space, snapshot.model.matrices.taught
+        wanted = {scheme: np.array([not record.subjects.get(scheme)]) for scheme in taught}
         none = sparse.matrix([], [], 1, (1, space.width))
         found = sparse.total(none, *snapshot.model.subjects(Tokens.of([record]), wanted))
         if source in snapshot.local:
