@@ -61,8 +61,7 @@ def enrich_records(
         while own := list(islice(records, AT_ONCE)):
             tokens, space = Entries.of(own).tokens, model.matrices.space
             wanted = np.array([not record.subjects.get(scheme) for record in own])
-            none = sparse.matrix([], [], 1, (len(own), space.width))
-            found = sparse.total(none, *model.subjects(tokens, {scheme: wanted}))
+            found = model.subjects(tokens, {scheme: wanted})
             if decisions:
                 subjects = found + sparse.binary(space.counts(tokens, "subjects"))
                 no_series = np.zeros(len(own), bool)
@@ -150,4 +149,4 @@ def _by_labels(snapshot: Snapshot, records: list[Record], scheme: Scheme) -> Mat
     wanted = np.array([not record.subjects.get(scheme) for record in records])
     if scheme in model.matrices.taught or not wanted.any():
         return sparse.matrix([], [], 1, (len(records), model.matrices.space.width))
-    return model.subjects(Tokens.of(records), {scheme: wanted})[0]
+    return model.subjects(Tokens.of(records), {scheme: wanted})

@@ -91,12 +91,13 @@ class Model:
             return sparse.matrix([], [], 1, (len(batch), space.width))
         return sparse.vstack(in_parallel(inferred, chunks(len(batch)), least=8))
 
-    def subjects(self, tokens: Tokens, wanted: Mapping[Scheme, Mask]) -> list[Matrix]:
-        """For each thesaurus, what is inferred for the rows that want it."""
+    def subjects(self, tokens: Tokens, wanted: Mapping[Scheme, Mask]) -> Matrix:
+        """Rows by the columns of the space: what is inferred in the thesauri that each wants."""
+        found = [sparse.matrix([], [], 1, (len(tokens), self.matrices.space.width))]
         rows = np.flatnonzero(sum(wanted.values(), np.zeros(len(tokens))))
         if not len(rows):
-            return []
-        whole, found = self.matrices.batch(counted(tokens.select(rows), self.matrices.space)), []
+            return found[0]
+        whole = self.matrices.batch(counted(tokens.select(rows), self.matrices.space))
         for to, own in wanted.items():
             inferred, sizes = (
                 self.infer(whole.select(np.flatnonzero(own[rows])), to),
@@ -108,7 +109,7 @@ class Model:
                     inferred.data, inferred.indices, np.append(0, sizes.cumsum()), inferred.shape[1]
                 )
             )
-        return found
+        return sparse.total(*found)
 
     def mapper(
         self, methods: Collection[str] | None = None, decisions: Iterable["Link"] = ()

@@ -125,9 +125,10 @@ class Network(BatchTransformer[Outputs]):
     def likeness(self, concept: Term, others: Places, to: Scheme) -> Floats:
         """By the cosine of their vectors which, unlike a probability, favours no broad class."""
         space = self.matrices.space
-        own = space.columns_of([concept]) - space.span(concept.scheme).start
-        if not (self.serves(concept.scheme) and space.is_known(space.columns_of([concept]))[0]):
+        columns = space.columns_of([concept])
+        if not (self.serves(concept.scheme) and space.is_known(columns)[0]):
             return super().likeness(concept, others, to)
+        own = columns - space.span(concept.scheme).start
         cosines = self._vectors(others, to) @ self._vectors(own, concept.scheme)[0]
         likeness: Floats = np.exp(LIKENESS * (cosines - 1))
         return likeness

@@ -74,7 +74,7 @@ def test_the_fitted_ensemble_errs_less_than_fixed_weights(library):
     model.ensemble = lambda to: Ensemble({})
     records = list(federation.snapshot().local["web"].records())
     columns = model.matrices.space.columns(("topics", f"T{n}") for n in TOPICS)
-    (inferred,) = model.subjects(Tokens.of(records), {"topics": np.ones(len(records), bool)})
+    inferred = model.subjects(Tokens.of(records), {"topics": np.ones(len(records), bool)})
     fixed = inferred[:, columns].toarray().ravel()
     said, true = said_and_true(library, fitted)
     assert np.mean((said - true) ** 2) < 0.85 * np.mean((fixed - true) ** 2)

@@ -91,7 +91,7 @@ def _subjects(source: Held, rows: Places, model: Model, kept: Mapping[Scheme, "_
             known, is_known = own.subjects(source.digests[rows], terms)
             found.append(known)
             wanted[to] &= ~is_known
-        found += model.subjects(tokens, wanted)
+        found.append(model.subjects(tokens, wanted))
     return sparse.total(*found)
 
 

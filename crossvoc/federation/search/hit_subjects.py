@@ -37,9 +37,7 @@ def hit_subjects(
         new = [row for row, own in known.items() if own is None]
         for start in range(0, len(new), AT_ONCE):
             rows = new[start : start + AT_ONCE]
-            [inferred] = model.subjects(
-                tokens.select(np.array(rows)), {to: np.ones(len(rows), bool)}
-            )
+            inferred = model.subjects(tokens.select(np.array(rows)), {to: np.ones(len(rows), bool)})
             for place, row in enumerate(rows):
                 memory, own = fetched[row].member.inferred, sparse.row(inferred, place)
                 if len(memory) >= REMEMBERED:

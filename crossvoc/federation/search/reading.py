@@ -78,8 +78,7 @@ def interpret_record(snapshot: Snapshot, source: str, id: str, options: Options)
     if interpreter.mapper.is_whole and not record.series:
         space, taught = snapshot.model.matrices.space, snapshot.model.matrices.taught
         wanted = {scheme: np.array([not record.subjects.get(scheme)]) for scheme in taught}
-        none = sparse.matrix([], [], 1, (1, space.width))
-        found = sparse.total(none, *snapshot.model.subjects(Tokens.of([record]), wanted))
+        found = snapshot.model.subjects(Tokens.of([record]), wanted)
         if source in snapshot.local:
             row = np.array(snapshot.local[source].rows_of(id)[:1])
             found = snapshot.revisions().applied(found, row, range(space.width))
