@@ -38,13 +38,13 @@ def translate(
     """
     if bool(query) == bool(file):
         raise federation.UsageError("Give either a query or --file.")
-    result = federation.Federation.open(config, store).translate(
-        federation.query_file(file) if file else " ".join(query or ()).strip(),
-        to=to,
-        syntax=syntax,
-        language=language,
-        methods=options.names(methods),
-    )
+    text = federation.query_file(file) if file else " ".join(query or ()).strip()
+    if to or store or config != options.DEFAULT_CONFIG or config.exists():
+        result = federation.Federation.open(config, store).translate(
+            text, to=to, syntax=syntax, language=language, methods=options.names(methods)
+        )
+    else:
+        result = federation.change_syntax(text, syntax, language)
     if format == "json":
         terminal.write_json(result)
     else:

@@ -92,6 +92,7 @@ from .search.facets import facet_filter as facet_filter
 from .search.matches import Matches as Matches
 from .starter.writing import write_starter as write_starter
 from .store.subject_file import SubjectVerdict as SubjectVerdict
+from .translation import change_syntax as change_syntax
 from .trec import read_qrels as read_qrels
 from .trec import read_queries as read_queries
 from .trec import trec_run as trec_run

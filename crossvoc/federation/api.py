@@ -328,8 +328,10 @@ class Federation:
         methods: Collection[str] | None = None,
     ) -> Translation:
         """A query or strategy with its headings replaced for a source or scheme, ready to paste."""
-        from crossvoc.federation.translation import translate
+        from crossvoc.federation.translation import change_syntax, translate
 
+        if not (to or self._graphs or self._store.generation()):
+            return change_syntax(query, syntax, language, self.config)
         with self._in_use() as snapshot:
             return translate(snapshot, query, to, syntax, language, methods)
 

@@ -6,14 +6,17 @@ from typing import Any, get_args
 
 from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of
 from crossvoc.core_vectors.text.analysis import analyzer
+from crossvoc.core_vectors.text.languages import language_code
+from crossvoc.federation.config import Config
 from crossvoc.federation.query import Heading, Word, concepts, parse, written
+from crossvoc.federation.query.headings import HeadingLookup
 from crossvoc.federation.query.interpretation import Interpreter
 from crossvoc.federation.query.parser import read
 from crossvoc.federation.query.strategy import Strategy
 from crossvoc.federation.results import Replacement, Translation
 from crossvoc.federation.search.trails import Labeller
 from crossvoc.federation.store.snapshot import Snapshot
-from crossvoc.files.errors import UsageError, suggestion
+from crossvoc.files.errors import Notes, UsageError, suggestion
 from crossvoc.sources.plugin import Server, Syntax
 from crossvoc.sources.request import (
     AllOf,
@@ -30,6 +33,7 @@ from crossvoc.sources.servers.boolean import MOST_WORDINGS, Descriptor
 from crossvoc.sources.servers.platforms import PLATFORMS
 from crossvoc.sources.servers.syntax import Rendering, render
 from crossvoc.thesauri.subheadings import without_subheading
+from crossvoc.thesauri.thesaurus import Thesauri, Thesaurus
 
 # Learned terms stand in where people stated no mapping: at most this many, and each with this
 # share of the best one's weight. More would widen a query that its user takes to be exact.
@@ -39,8 +43,51 @@ Alternatives = list[tuple[Term, ...]]
 """Each is met by all its terms together."""
 
 
+def change_syntax(
+    query: str,
+    syntax: Syntax | None = None,
+    language: str | None = None,
+    config: Config | None = None,
+) -> Translation:
+    """Rewrite a query and keep its headings, with no store. With no `config` they are MeSH's."""
+    config = config or Config.model_validate({"thesauri": {"mesh": {}}})
+    return translate(_Unbuilt(config), query, None, syntax, language, None)
+
+
+class _Unbuilt:
+    """What a change of syntax needs of a `Snapshot`, from the thesauri's own files."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.thesauri = Thesauri(map(self._read, config.thesauri))
+
+    def _read(self, scheme: Scheme) -> Thesaurus:
+        if not (settings := self.config.thesauri[scheme]).path:
+            return Thesaurus.of(scheme, ())
+        from crossvoc.thesauri.implied import with_implied_links
+        from crossvoc.thesauri.reading import read_thesaurus
+
+        found = read_thesaurus(
+            settings.files(self.config.folder),
+            language=settings.language or self.config.language,
+            notes=Notes(),
+            encoding=settings.encoding,
+            columns=settings.columns,
+        )
+        return Thesaurus.of(scheme, with_implied_links(scheme, found))
+
+    def language(self, stated: str | None, text: str) -> str:
+        return language_code(stated or self.config.language)
+
+    def headings(self) -> HeadingLookup:
+        return HeadingLookup(self.thesauri)
+
+    def warnings(self) -> list[str]:
+        return []
+
+
 def translate(
-    snapshot: Snapshot,
+    snapshot: Snapshot | _Unbuilt,
     text: str,
     to: str | None,
     syntax: Syntax | None,
@@ -63,7 +110,7 @@ def translate(
         raise UsageError("The query has nothing to translate.")
 
     lines = {number: _with_headings(tree, snapshot.thesauri) for number, tree in lines.items()}
-    schemes = _schemes(snapshot, to)
+    schemes = _schemes(snapshot, to) if isinstance(snapshot, Snapshot) else None
     languages = list(filter(None, map(language_of, schemes or ())))
     language = language if language in languages or not languages else languages[0]
     mapper = _HeadingMapper(
@@ -146,7 +193,7 @@ class _HeadingMapper:
 
     def __init__(
         self,
-        snapshot: Snapshot,
+        snapshot: Snapshot | _Unbuilt,
         schemes: Sequence[Scheme] | None,
         language: str,
         methods: Collection[str] | None,
@@ -163,7 +210,8 @@ class _HeadingMapper:
         self._keeps_all = schemes is None
         self._targets = [scheme for scheme in schemes or () if not language_of(scheme)]
         self._thesauri, self._language = snapshot.thesauri, language
-        self._interpreter = snapshot.interpreter(methods)
+        if isinstance(snapshot, Snapshot):  # otherwise every heading is kept
+            self._interpreter = snapshot.interpreter(methods)
         self.labeller = Labeller(snapshot.thesauri, language)
 
     def mapped(self, leaf: object) -> object:

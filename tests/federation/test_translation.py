@@ -91,3 +91,18 @@ def test_a_thesaurus_with_no_file_is_enough_to_change_the_syntax(project):
     project.write("crossvoc.toml", "[thesauri.mesh]")
     result = project.built().translate("exp Asthma/ and inhal$.ti.", syntax="pubmed")
     assert (result.query, result.warnings) == ('"Asthma"[mh] AND inhal*[ti]', [])
+
+
+def test_the_syntax_changes_with_no_configuration(crossvoc, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    done = crossvoc("translate", "exp Asthma/ and inhal$.ti.", "--syntax", "pubmed")
+    assert (done.out, done.err) == ('"Asthma"[mh] AND inhal*[ti]\n', "")
+    assert "no such configuration" in crossvoc("translate", "a", "-c", "other.toml").err
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_only_a_target_needs_a_store(project, crossvoc):
+    config = ["-c", project.coast().config]
+    done = crossvoc("translate", 'topics:"Coastal protection"', "--syntax", "scopus", *config)
+    assert done.out == 'INDEXTERMS("Coastal protection" OR "Dikes")\n'
+    assert "crossvoc build" in crossvoc("translate", "dike", "--to", "classes", *config).err
