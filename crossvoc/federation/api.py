@@ -23,7 +23,7 @@ from crossvoc.federation.feedback import (
     read_feedback,
     same_query,
 )
-from crossvoc.federation.judging import judgement, judgements
+from crossvoc.federation.judging import held_out, judgement, judgements
 from crossvoc.federation.mapping import map_texts
 from crossvoc.federation.query import parse, parse_cql, plain
 from crossvoc.federation.results import (
@@ -241,12 +241,26 @@ class Federation:
         with self._in_use() as snapshot:
             return page(snapshot, like(snapshot, source, id, chosen), chosen)
 
-    def run(self, queries: Mapping[str, str], **options: Unpack[Keywords]) -> RunResult:
-        """Ids and scores for many queries of plain text, on all cores."""
+    def run(
+        self, queries: Mapping[str, str], *, own_feedback: bool = True, **options: Unpack[Keywords]
+    ) -> RunResult:
+        """Ids and scores for many queries of plain text, on all cores.
+
+        Without `own_feedback`, they are answered as if none of them had been judged.
+        """
         from crossvoc.federation.search.batches import run
 
+        chosen = Options(**options)
         with self._in_use() as snapshot:
-            return run(snapshot, queries, Options(**options))
+            blind, judged = held_out(
+                snapshot, () if own_feedback else queries.values(), chosen.language
+            )
+            notes = [f"Queries whose feedback is held out: {judged:,}."] * bool(judged)
+            try:
+                result = run(blind, queries, chosen)
+            except UsageError as error:  # a method or merge may have no judgements left
+                raise UsageError(" ".join([*notes, str(error)])) from None
+            return result.model_copy(update={"warnings": [*result.warnings, *notes]})
 
     def map(
         self,

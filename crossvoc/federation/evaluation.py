@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 import ir_measures
 
-from crossvoc.federation.feedback import same_query
 from crossvoc.federation.results import Outcome, Result, RunResult, SourceStatus
 from crossvoc.federation.trec import trec_id, untied
 from crossvoc.files.errors import CrossvocError, UsageError
@@ -50,10 +49,12 @@ def evaluate(
     merges: Sequence[str] = (),
     measures: Sequence[str] = (),
     limit: int = 100,
+    own_feedback: bool = False,
     **options: Any,
 ) -> Evaluation:
     """Score a run for each pairing of `methods` ("labels,network", "none", "all") and `merges`.
 
+    Feedback on the scored queries is held out, unless `own_feedback` is set.
     Further options are those of `Federation.run`.
     """
     parsed = [_measure(name) for name in measures or MEASURES]
@@ -69,6 +70,7 @@ def evaluate(
     for method, merge in product(methods or [ALL_METHODS], merges or [DEFAULT_MERGE]):
         result = federation.run(
             {id: queries[id] for id in judged},
+            own_feedback=own_feedback,
             limit=limit,
             methods=None if method == ALL_METHODS else [m.strip() for m in method.split(",")],
             merge=None if merge == DEFAULT_MERGE else merge,
@@ -82,12 +84,9 @@ def evaluate(
         )
         results.append(result)
     worst = max(results, key=lambda result: ("ok", "partial", "failed").index(result.outcome))
-    fed_back = {same_query(j.query) for j in federation.snapshot().feedback.in_force().judgements}
-    seen = sum(same_query(queries[id]) in fed_back for id in judged)
     counts = {
         "Queries left out for having no judgements": len(queries) - len(judged),
         "Judged queries left out for not being among the queries": len(qrels) - len(judged),
-        "Queries that have feedback, which the ranking follows, so that they score too well": seen,
     }
     notes = [f"{which}: {number:,}." for which, number in counts.items() if number]
     return Evaluation(

@@ -2,10 +2,11 @@
 
 import json
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -144,6 +145,7 @@ class FeedbackFile:
         self.path, self._sources, self._memo = feedback_file(config), sources, memo
         self._known: tuple[object, InForce] | None = None
         self._moves: Moves = {}
+        self._held_out: Set[str] = frozenset()
         with suppress(OSError, ValueError, TypeError):
             noted = json.loads(memo.read_bytes())
             self._moves = {(name, Reference(*was)): id for name, was, id in noted}
@@ -153,11 +155,19 @@ class FeedbackFile:
         stamp, known = file_stamp(self.path), self._known
         if known is None or known[0] != stamp:
             try:
-                found = in_force(read_feedback(self.path), self._sources, self._moves)
+                written = read_feedback(self.path)
+                heeded = [j for j in written if same_query(j.query) not in self._held_out]
+                found = in_force(heeded, self._sources, self._moves)
             except InputError as error:
                 found = InForce([], [f"No judgement applies. {error.without_folder()}"])
             known = self._known = stamp, found
         return known[1]
+
+    def without(self, queries: Set[str]) -> Self:
+        """A view in which these queries, given as by `same_query`, were never judged."""
+        view = copy(self)
+        view._held_out, view._known = {*self._held_out, *queries}, None
+        return view
 
     def ids_today(self, lines: Sequence[OfARecord]) -> list[str]:
         """Today's ids of the records that the lines of another file are about."""

@@ -1,15 +1,17 @@
 """Judgements as users give them, checked against the records that there are."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cache
 from urllib.parse import unquote
 
-from crossvoc.federation.feedback import Judgement
+from crossvoc.federation.feedback import Judgement, same_query
 from crossvoc.federation.identity import content_digest, reference
 from crossvoc.federation.query import parse, plain
 from crossvoc.federation.search.options import Options
 from crossvoc.federation.store.members import Member
+from crossvoc.federation.store.model_files import Tuning
 from crossvoc.federation.store.snapshot import Snapshot
 from crossvoc.files.errors import UsageError
 from crossvoc.sources.record import Record
@@ -72,3 +74,23 @@ def _holders(members: Sequence[Member], id: str) -> list[tuple[str, Record]]:
         problem = f'The id "{id}" names different records in {" and ".join(records)}.'
         raise UsageError(f"{problem} Say with --source which is meant.")
     return list(records.items())
+
+
+def held_out(
+    snapshot: Snapshot, queries: Iterable[str], language: str | None
+) -> tuple[Snapshot, int]:
+    """The build as if none of these queries had been judged, and how many of them have been."""
+    if not snapshot.query_network().queries:
+        return snapshot, 0
+    asked = [(same_query(q), snapshot.language(language, plain(q).text)) for q in queries]
+    blind, most = copy(snapshot), 0
+    while True:  # several judged queries may have the stems of one that is asked
+        network = blind.query_network()
+        keys = [key for each in asked if (key := network.key_of(*each)) in network.queries]
+        if not keys:
+            break
+        blind.feedback, most = blind.feedback.without(set(keys)), max(most, len(keys))
+    if most:  # COSIMIR was trained on every judgement, and cannot unlearn some
+        before = Tuning.open(snapshot.store.path(snapshot.manifest.training))
+        blind.tuning = snapshot.tuning._replace(cosimir=before.cosimir)
+    return blind, most

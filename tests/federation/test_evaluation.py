@@ -1,7 +1,9 @@
+import json
 from types import SimpleNamespace
 
 import pytest
 
+from crossvoc import Federation
 from crossvoc.federation.evaluation import evaluate, paired_test
 from crossvoc.federation.results import RunResult
 from crossvoc.files.errors import CrossvocError, UsageError
@@ -16,8 +18,7 @@ def run(queries, *, methods, **options):
     return RunResult(rankings=plain if methods == ["none"] else best, sources=[], outcome="ok")
 
 
-NO_FEEDBACK = SimpleNamespace(in_force=lambda: SimpleNamespace(judgements=[]))
-FEDERATION = SimpleNamespace(run=run, snapshot=lambda: SimpleNamespace(feedback=NO_FEEDBACK))
+FEDERATION = SimpleNamespace(run=run)
 
 
 def test_means_are_over_the_judged_queries_with_no_answer_as_zero():
@@ -48,8 +49,27 @@ def test_judgements_for_other_queries_are_no_score_of_zero():
         evaluate(FEDERATION, {"q1": "dike"}, QRELS)
 
 
-def test_queries_that_have_feedback_are_counted_in_a_warning(demo, crossvoc):
-    assert crossvoc("eval", "queries.tsv", "queries.qrels").err == ""
-    query = (demo / "queries.tsv").read_text("utf-8").splitlines()[0].split("\t")[1]
-    crossvoc("feedback", query.upper(), "library:4107", 2)
-    assert "score too well: 1." in crossvoc("eval", "queries.tsv", "queries.qrels").err
+def test_feedback_on_the_scored_queries_does_not_change_their_scores(demo, crossvoc):
+    def scored():
+        return json.loads(crossvoc("eval", "queries.tsv", "queries.qrels", "--format", "json").out)
+
+    before, run_before = scored(), crossvoc("run", "queries.tsv").out
+    crossvoc("feedback", "--queries", "queries.tsv", "--qrels", "queries.qrels")
+    crossvoc("build")
+    assert scored()["runs"] == before["runs"]
+    assert scored()["warnings"] == [f"Queries whose feedback is held out: {before['queries']}."]
+    assert crossvoc("run", "queries.tsv").out != run_before
+    for choice in ["--merge", "cosimir"], ["--method", "feedback"]:
+        done = crossvoc("eval", "queries.tsv", "queries.qrels", *choice)
+        assert done.status == 2 and "held out" in done.err
+
+
+def test_feedback_on_inflections_is_held_out_too_and_that_on_other_queries_stays(demo):
+    opened, asked = Federation.open(), {"1": "dikes"}
+    before = opened.run(asked).rankings
+    opened.feedback("Dike", "library", "4184", 2)
+    opened.feedback("dikes", "library", "4177", 2)
+    assert opened.run(asked, own_feedback=False).rankings == before
+    assert opened.run(asked).rankings["1"][0][0] == "4177"
+    helped = opened.run({"1": "sea dikes"}, own_feedback=False, methods=["feedback"])
+    assert "4177" in dict(helped.rankings["1"])
