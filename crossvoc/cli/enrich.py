@@ -28,17 +28,18 @@ def enrich(
     They are those of --source, or those in the files.
     """
     opened = federation.Federation.open(config, store)
+    notes: list[str] = []
     how: dict[str, Any] = {
         "format": format,
         "min_probability": min_probability,
         "language": language,
+        "warn": notes.append,
     }
     if files:
-        notes: list[str] = []
-        terminal.stream(opened.enrich_files(files, to, source=source, warn=notes.append, **how))
+        terminal.stream(opened.enrich_files(files, to, source=source, **how))
         terminal.warn(notes)
     elif source:
         terminal.stream(opened.enrich(source, to, **how))
-        terminal.warn(opened.warnings())
+        terminal.warn([*notes, *opened.warnings()])
     else:
         raise federation.UsageError("Name the records: a file, or --source NAME.")

@@ -205,15 +205,15 @@ class Federation:
         format: str = "jsonl",
         min_probability: float = CUT,
         language: str | None = None,
+        warn: Callable[[str], None] = warn,
     ) -> Iterator[bytes]:
         """The pieces of a file with a source's records and their inferred subjects in `to`."""
         from crossvoc.federation.enriching import enrich
 
         cut = Options(min_probability=min_probability).min_probability
         with self._in_use() as snapshot:
-            return enrich(
-                snapshot, source, to, format, cut, language_code(language or self.config.language)
-            )
+            language = language_code(language or self.config.language)
+            return enrich(snapshot, source, to, format, cut, language, warn)
 
     def enrich_files(
         self,
@@ -233,7 +233,7 @@ class Federation:
         with self._in_use() as snapshot:
             records = records_in(snapshot, paths, source, warn)
             language = language_code(language or self.config.language)
-            return enrich_records(snapshot, records, to, format, cut, language)
+            return enrich_records(snapshot, records, to, format, cut, language, warn)
 
     def like(self, source: str, id: str, **options: Unpack[Keywords]) -> SearchResult:
         """The records most like this one, in every source."""

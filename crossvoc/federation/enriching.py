@@ -28,7 +28,13 @@ Enriched = tuple[Record, list[tuple[str, float]]]
 
 
 def enrich(
-    snapshot: Snapshot, source: str, to: str, format: str, cut: float, language: str
+    snapshot: Snapshot,
+    source: str,
+    to: str,
+    format: str,
+    cut: float,
+    language: str,
+    warn: Callable[[str], None],
 ) -> Iterator[bytes]:
     """The pieces of a file with each record and its inferred subjects from the `cut` on."""
     scheme, space = _target(snapshot, to), snapshot.model.matrices.space
@@ -48,11 +54,17 @@ def enrich(
             found = stored[start : start + AT_ONCE] + _by_labels(snapshot, own, scheme)
             yield from _listed(snapshot, own, revisions.applied(found, rows, span), scheme, cut)
 
-    return _file(snapshot, records(), scheme, format, language)
+    return _file(snapshot, _explained(records(), scheme, cut, warn), scheme, format, language)
 
 
 def enrich_records(
-    snapshot: Snapshot, records: Iterator[Record], to: str, format: str, cut: float, language: str
+    snapshot: Snapshot,
+    records: Iterator[Record],
+    to: str,
+    format: str,
+    cut: float,
+    language: str,
+    warn: Callable[[str], None],
 ) -> Iterator[bytes]:
     """As `enrich`, for records that are not in the store. Their subjects must be resolved."""
     scheme, model, decisions = _target(snapshot, to), snapshot.model, snapshot.revisions().decisions
@@ -70,7 +82,7 @@ def enrich_records(
                 found = revisions.applied(found, np.arange(len(own)), space.span(scheme))
             yield from _listed(snapshot, own, found, scheme, cut)
 
-    return _file(snapshot, inferred(), scheme, format, language)
+    return _file(snapshot, _explained(inferred(), scheme, cut, warn), scheme, format, language)
 
 
 def records_in(
@@ -122,6 +134,29 @@ def _listed(
         columns, values = likely.where(likely.values >= np.float32(cut))
         pairs = zip(ids.taken(columns), values.tolist(), strict=True)
         yield record, [(id, p) for id, p in pairs if id in thesaurus]
+
+
+def _explained(
+    records: Iterator[Enriched], scheme: Scheme, cut: float, warn: Callable[[str], None]
+) -> Iterator[Enriched]:
+    """The same records and, if none has an inferred subject, a warning with the cause."""
+    any_found, all_indexed, all_series = False, True, True
+    for record, subjects in records:
+        any_found |= bool(subjects)
+        all_indexed &= bool(record.subjects.get(scheme))
+        all_series &= record.series is not None
+        yield record, subjects
+    if any_found:
+        return
+    cause = f"None reaches the probability {cut:g}. Lower --min-probability."
+    if all_indexed:
+        cause = f"Every record has subjects of {scheme} from its indexers."
+    elif all_series:
+        cause = (
+            "A build infers them for texts, and finds series by their labels and codes. "
+            f"`crossvoc map` leads from those to {scheme}."
+        )
+    warn(f"No subject was inferred. {cause}")
 
 
 def _file(

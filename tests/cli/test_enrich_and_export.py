@@ -140,3 +140,18 @@ def test_since_build_makes_a_search_an_alert(shelf, crossvoc):
         crossvoc("build")
         alert = crossvoc("search", "topics:Dikes", "--since-build", "--all", "--format", "ris")
         assert READERS["ris"](alert.out) == expected
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--source statistics --to topics", "finds series by their labels and codes"),
+        ("--source statistics --to industries", "from its indexers"),
+        ("preprints.jsonl --to topics --min-probability 1", "Lower --min-probability"),
+        ("--source preprints --to topics", ""),
+    ],
+)
+def test_enrich_says_why_it_inferred_nothing(demo, crossvoc, options, cause):
+    done = crossvoc("enrich", *options.split())
+    assert done.status == 0 and cause in done.err
+    assert ("No subject was inferred" in done.err) == bool(cause)
