@@ -20,9 +20,12 @@ TRAILS_SHOWN = 3
 AUTHORS_SHOWN = 2
 
 
-def page(result: federation.SearchResult, explain: bool) -> Iterator[RenderableType]:
+def page(
+    result: federation.SearchResult, explain: bool, *, similar: bool = False
+) -> Iterator[RenderableType]:
+    """`similar` is for the answer to a record, which has no matches but only a ranking."""
     if explain:
-        yield from _explanation(result)
+        yield from explanation(result, similar=similar)
     listed = {(hit.source, hit.id) for hit in result.hits}
     shown = (h for h in result.hits if (h.source, h.series and h.series.folded_into) not in listed)
     for is_match, group in groupby(shown, lambda hit: hit.match):
@@ -30,23 +33,24 @@ def page(result: federation.SearchResult, explain: bool) -> Iterator[RenderableT
             yield from (text("Related records, which miss some of the words:", "italic"), "")
         rows = ((hit.rank, f"{hit.score:.3f}", hit.layer, _record(hit)) for hit in group)
         yield from (table([">#", ">Score", ">Layer", "Record"], rows, gaps=True), "")
-    yield from totals(result)
+    yield from totals(result, similar=similar)
 
 
 def listing(hits: Iterable[federation.Hit]) -> Iterator[str]:
-    """One line for each hit, as `--all` prints them."""
+    """One line for each hit, as `--all` prints them, and its trails if it has any."""
     for hit in hits:
         year = f" ({hit.year})" if hit.year else ""
         yield safe(f"{hit.rank:>6}  {hit.source}:{hit.id}  {hit.title}{year}") + "\n"
+        yield from (safe(f"{'':8}why: {trail.text}") + "\n" for trail in hit.trails[:TRAILS_SHOWN])
 
 
-def totals(result: federation.SearchResult) -> Iterator[RenderableType]:
+def totals(result: federation.SearchResult, *, similar: bool = False) -> Iterator[RenderableType]:
     if result.lines:
         lines = ((line.number, f"{line.total:,}", line.text) for line in result.lines)
         yield from (table([">Line", ">Matches", "Search"], lines), "")
     if facets := [_facet(facet) for facet in result.facets if facet.values]:
         yield from (table(["Facet", "Counts", "Values"], facets), "")
-    yield text(_summary(result), "dim" if result.hits else "")
+    yield text(_summary(result, similar), "dim" if result.hits else "")
     if result.suggestion:
         yield text(f"Did you mean: {result.suggestion}")
     for source in result.sources:
@@ -108,7 +112,9 @@ def _holdings(hit: federation.Hit) -> str:
     return ", ".join(f"{other.source}:{other.id}" for other in hit.also_in)
 
 
-def _explanation(result: federation.SearchResult) -> Iterator[RenderableType]:
+def explanation(
+    result: federation.SearchResult, *, similar: bool = False
+) -> Iterator[RenderableType]:
     if result.concepts:
         meant = ", ".join(f"{term.scheme} {term_name(term)}" for term in result.concepts)
         yield from (f"Taken to mean: {meant}", "")
@@ -125,7 +131,8 @@ def _explanation(result: federation.SearchResult) -> Iterator[RenderableType]:
         )
         for source in result.sources
     )
-    yield from (table(["Source", ">Layer", ">Matches", "Asked for"], rows), "")
+    found = ">Similar" if similar else ">Matches"
+    yield from (table(["Source", ">Layer", found, "Asked for"], rows), "")
 
 
 def _asked(source: federation.SourceStatus, listed: dict[str, str]) -> Iterator[Text]:
@@ -151,12 +158,14 @@ def _facet(facet: federation.Facet) -> tuple[str, str, str]:
     return facet.name, facet.counts, first_few(values, TERMS_SHOWN)
 
 
-def _summary(result: federation.SearchResult) -> str:
+def _summary(result: federation.SearchResult, similar: bool) -> str:
     answered = "" if result.outcome == "ok" else " from the sources that answered"
     if not result.pool:
         return f"No hits{answered}. The query's language was taken to be {result.language}."
     counts = {0: "No matches", 1: "1 match"}.get(result.total, f"{result.total:,} matches")
-    if result.pool > result.total:
+    if similar:
+        counts = count(result.pool, "similar record")
+    elif result.pool > result.total:
         counts += f" and {count(result.pool - result.total, 'related record')}"
     counts += answered
     if not result.limit:

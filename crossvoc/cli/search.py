@@ -64,6 +64,10 @@ def search(
         raise federation.UsageError("Give either a query, --file FILE or --like SOURCE:ID.")
     if like and everything:
         raise federation.UsageError("--like ranks records, and has no --all. Raise --limit.")
+    if explain and format not in ("table", "json", *([] if everything else ["csv"])):
+        raise federation.UsageError(
+            f"Whole records as {format} have no place for --explain. Use --format table or json."
+        )
     settings: dict[str, Any] = options.scope(language, sources, max_layer, type)
     settings |= {"limit": limit, "offset": offset, "explain": explain, "facets": facets}
     settings |= {"methods": options.names(methods), "merge": merge, "sort": sort}
@@ -71,7 +75,7 @@ def search(
     opened = federation.Federation.open(config, store)
     text = federation.query_file(file) if file else " ".join(query or ()).strip()
     if everything:
-        _write_all(opened.matches(text, **settings), format)
+        _write_all(opened.matches(text, **settings), format, explain)
     result = (
         opened.like(*options.address(like), **settings) if like else opened.search(text, **settings)
     )
@@ -84,11 +88,11 @@ def search(
             opened.export([(hit.source, hit.id) for hit in result.hits], format, result.language)
         )
     elif result.outcome != "failed":
-        terminal.show(*hits.page(result, explain))
+        terminal.show(*hits.page(result, explain, similar=bool(like)))
     terminal.finish(result)
 
 
-def _write_all(matches: "federation.Matches", format: SearchFormat) -> NoReturn:
+def _write_all(matches: "federation.Matches", format: SearchFormat, explain: bool) -> NoReturn:
     summary = matches.summary
     if format == "json":
         terminal.write('{\n  "hits": [')
@@ -100,6 +104,8 @@ def _write_all(matches: "federation.Matches", format: SearchFormat) -> NoReturn:
             + "\n"
         )
     elif format == "table":
+        if explain:
+            terminal.show(*hits.explanation(summary))
         terminal.stream(hits.listing(matches.hits()))
         terminal.show(*hits.totals(summary))
     else:

@@ -155,3 +155,17 @@ def test_enrich_says_why_it_inferred_nothing(demo, crossvoc, options, cause):
     done = crossvoc("enrich", *options.split())
     assert done.status == 0 and cause in done.err
     assert ("No subject was inferred" in done.err) == bool(cause)
+
+
+def test_similar_records_are_not_called_matches(demo, crossvoc):
+    out = crossvoc("search", "--like", "institute:R7", "--explain").out
+    assert " similar records. Hits 1 to 10" in out and "matches" not in out.lower()
+
+
+def test_all_matches_are_explained_or_the_option_is_refused(demo, crossvoc):
+    assert "why:" not in crossvoc("search", "dikes", "--all").out
+    out = crossvoc("search", "dikes", "--all", "--explain").out
+    assert "Asked for" in out and out.count("why:") >= 5
+    for options in ["--all", "--format", "csv"], ["--format", "ris"]:
+        done = crossvoc("search", "dikes", "--explain", *options)
+        assert done.status == 2 and "no place for --explain" in done.err
