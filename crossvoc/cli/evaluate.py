@@ -55,7 +55,7 @@ def evaluate(
         federation.read_queries(queries, terminal.warn),
         federation.read_qrels(qrels, terminal.warn),
         methods=methods or (),
-        merges=options.names(merges) or (),
+        merges=federation.split_names(merges) or (),
         measures=measures or (),
         limit=limit,
         **options.scope(language, sources, max_layer, type),

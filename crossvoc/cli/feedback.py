@@ -51,7 +51,7 @@ def feedback(
             federation.read_queries(queries, terminal.warn),
             federation.read_qrels(qrels, terminal.warn),
             language=language,
-            sources=options.names(sources),
+            sources=federation.split_names(sources),
         )
         if unknown:
             first = ", ".join(unknown[:UNKNOWN_SHOWN])

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from crossvoc import federation
-from crossvoc.cli import options, terminal
+from crossvoc.cli import terminal
 
 ROWS_SHOWN = 20
 TEXT_SHOWN = 160  # characters of a record's text in the table
@@ -68,7 +68,7 @@ def inspect(
         role,
         notes,
         language=language,
-        schemes=options.names(schemes) or (),
+        schemes=federation.split_names(schemes) or (),
         **{key: value for key, value in settings.items() if value},
     )
     if format == "json":

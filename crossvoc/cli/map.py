@@ -39,7 +39,7 @@ def map_terms(
     """Print the weighted terms for a text in another scheme."""
     if bool(text) == bool(batch):
         raise federation.UsageError("Give either a text or --batch FILE.")
-    opened, named = federation.Federation.open(config, store), options.names(methods)
+    opened, named = federation.Federation.open(config, store), federation.split_names(methods)
     if batch:
         texts = federation.read_queries(batch, terminal.warn)
         results = opened.map_batch(texts, source, target, methods=named, limit=limit)

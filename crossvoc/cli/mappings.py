@@ -308,7 +308,7 @@ def export(
     links = opened.review.concordance(
         from_,
         to,
-        methods=options.names(methods),
+        methods=federation.split_names(methods),
         limit=limit,
         min_confidence=min_confidence,
         min_records=min_records,

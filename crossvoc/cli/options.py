@@ -1,6 +1,5 @@
 """The options that several commands share."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -91,18 +90,13 @@ def address(written: str) -> Address:
     return Address(source, id)
 
 
-def names(values: Iterable[str] | None) -> list[str] | None:
-    """The names in options that may be repeated and may hold commas; None if there are none.
-
-    >>> names(["labels, network", "similarity"])
-    ['labels', 'network', 'similarity']
-    """
-    parts = (part.strip() for value in values or () for part in value.split(","))
-    return [part for part in parts if part] or None
-
-
 def scope(
     language: str | None, sources: list[str] | None, max_layer: int | None, type: Kind | None
 ) -> dict[str, Any]:
     """The options that choose sources, as keywords for `Federation.search`."""
-    return {"language": language, "sources": names(sources), "max_layer": max_layer, "type": type}
+    return {
+        "language": language,
+        "sources": federation.split_names(sources),
+        "max_layer": max_layer,
+        "type": type,
+    }

@@ -30,7 +30,7 @@ def run(
         limit=limit,
         offset=offset,
         explain=explain,
-        methods=options.names(methods),
+        methods=federation.split_names(methods),
         merge=merge,
         **options.scope(language, sources, max_layer, type),
     )

@@ -70,7 +70,7 @@ def search(
         )
     settings: dict[str, Any] = options.scope(language, sources, max_layer, type)
     settings |= {"limit": limit, "offset": offset, "explain": explain, "facets": facets}
-    settings |= {"methods": options.names(methods), "merge": merge, "sort": sort}
+    settings |= {"methods": federation.split_names(methods), "merge": merge, "sort": sort}
     settings |= {"min_probability": min_probability, "since_build": since_build, "lines": lines}
     opened = federation.Federation.open(config, store)
     text = federation.query_file(file) if file else " ".join(query or ()).strip()

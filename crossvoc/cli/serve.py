@@ -53,8 +53,8 @@ def serve(
         host,
         port,
         review=review,
-        names=options.names(names) or (),
-        origins=options.names(origins) or (),
+        names=federation.split_names(names) or (),
+        origins=federation.split_names(origins) or (),
         workers=workers or federation.cores(),
     )
     terminal.warn(opened.warnings())

@@ -41,7 +41,7 @@ def translate(
     text = federation.query_file(file) if file else " ".join(query or ()).strip()
     if to or store or config != options.DEFAULT_CONFIG or config.exists():
         result = federation.Federation.open(config, store).translate(
-            text, to=to, syntax=syntax, language=language, methods=options.names(methods)
+            text, to=to, syntax=syntax, language=language, methods=federation.split_names(methods)
         )
     else:
         result = federation.change_syntax(text, syntax, language)

@@ -13,6 +13,7 @@ from .export.description import xml_text as xml_text
 from .feedback import Judgement as Judgement
 from .inspection import inspect_files as inspect_files
 from .inspection import record_json as record_json
+from .name_lists import split_names as split_names
 from .progress import Advance as Advance
 from .query.cql import CONTEXT_SETS as CONTEXT_SETS
 from .query.cql import CQL_INDEXES as CQL_INDEXES
@@ -30,6 +31,7 @@ from .reexported import as_workbook as as_workbook
 from .reexported import cores as cores
 from .reexported import csv_text as csv_text
 from .reexported import keep_running as keep_running
+from .reexported import language_code as language_code
 from .reexported import number_text as number_text
 from .reexported import sparkline as sparkline
 from .reexported import summarise as summarise

@@ -3,6 +3,7 @@
 from crossvoc.core_vectors.parallel import cores as cores
 from crossvoc.core_vectors.parallel import keep_running as keep_running
 from crossvoc.core_vectors.term_vector import Relation as Relation
+from crossvoc.core_vectors.text.languages import language_code as language_code
 from crossvoc.files.errors import CrossvocError as CrossvocError
 from crossvoc.files.errors import InputError as InputError
 from crossvoc.files.errors import Notes as Notes

@@ -1,6 +1,6 @@
 """The parameters and dependencies that several routes share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Annotated
@@ -9,7 +9,7 @@ from fastapi import Depends, HTTPException, Query, Request
 
 from crossvoc import federation
 
-LANGUAGE = r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})?$"
+LANGUAGE = r"^\w[\w.-]{1,34}$"  # de, ger, de-CH, de_DE.UTF-8, German, français
 
 
 async def _federation(request: Request) -> federation.Federation:
@@ -38,19 +38,13 @@ async def known_parameters(request: Request) -> None:
 
 Reviewed = Annotated[federation.Review, Depends(_review)]
 Opened = Annotated[federation.Federation, Depends(_federation)]
-Language = Annotated[str | None, Query(pattern=LANGUAGE, description="A language code.")]
+Language = Annotated[str | None, Query(pattern=LANGUAGE, description="A language's code or name.")]
 Methods = Annotated[
     list[str] | None,
     Query(description="Only these transformers; `none` sends the words as typed."),
 ]
 Source = Annotated[str, Query(description="The name of a source.")]
 RecordId = Annotated[str, Query(description="A record's id, as in a hit.")]
-
-
-def names(values: Sequence[str] | None) -> list[str] | None:
-    """The names in a parameter that may be repeated and may hold commas; None if it has none."""
-    parts = (part.strip() for value in values or () for part in value.split(","))
-    return list(filter(None, parts)) or None
 
 
 @contextmanager

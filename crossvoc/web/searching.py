@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 from crossvoc import federation
 from crossvoc.web.choices import Chosen, narrowed, with_choices
 from crossvoc.web.errors import documented, for_visitors
-from crossvoc.web.parameters import Language, Methods, Opened, RecordId, Source, names, or_not_found
+from crossvoc.web.parameters import Language, Methods, Opened, RecordId, Source, or_not_found
 
 MOST_RESULTS = 1000  # in one answer, so that one visitor cannot keep the others waiting long
 NONE_ANSWERED: dict[int | str, dict[str, Any]] = {
@@ -75,13 +75,13 @@ async def _options(
 ) -> dict[str, Any]:
     return {
         "language": lang,
-        "sources": names(source),
+        "sources": federation.split_names(source),
         "max_layer": max_layer,
         "type": type,
         "subjects": [each.partition(":")[::2] for each in subject or ()],
         "limit": limit,
         "offset": offset,
-        "methods": names(method),
+        "methods": federation.split_names(method),
         "merge": merge,
         "explain": explain,
         "facets": facets,
@@ -222,4 +222,4 @@ def map_terms(
     limit: Limit = 10,
 ) -> federation.MapResult:
     """The weighted terms for a text in another scheme."""
-    return opened.map(text.strip(), source, to, methods=names(method), limit=limit)
+    return opened.map(text.strip(), source, to, methods=federation.split_names(method), limit=limit)

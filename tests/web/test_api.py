@@ -43,6 +43,8 @@ def reader(built_demo):
             "search?q=dike&source=library&source=institute&method=labels,association&type=text",
             "search dike --source library,institute --method labels,association --type text",
         ),
+        ("search?q=Watt&lang=German", "search Watt --lang de"),
+        ("search?q=dike&lang=français", "search dike --lang fr"),
         ("like?in=institute&id=R2", "search --like institute:R2"),
         ("map?text=Fisheries&from=topics&to=classes", "map Fisheries --from topics --to classes"),
     ],

@@ -135,7 +135,7 @@ def _suggested(
     wanted = Cutoffs.model_validate({name: value for name, value in given.items() if value})
     thesaurus = project.thesaurus
     languages = {project.language, opened.config.language, *thesaurus.languages}
-    if wanted.language and wanted.language not in languages:
+    if wanted.language and federation.language_code(wanted.language) not in languages:
         raise HTTPException(400, f'{thesaurus.name} has no labels in "{wanted.language}".')
     found = opened.suggest(
         [document.text for document in documents],

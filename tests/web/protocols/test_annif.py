@@ -63,8 +63,9 @@ def test_suggestions_follow_a_rejection_as_map_does(demo, word):
     assert [x.id for x in opened.suggest([text], "topics")[0]] == [x.id for x in mapped] != []
 
 
-def test_labels_come_in_the_language_asked_for(http):
-    found = http.post(SUGGEST, data={"text": "storm surge", "language": "de"}).json()
+@pytest.mark.parametrize("language", ["de", "German"])
+def test_labels_come_in_the_language_asked_for(http, language):
+    found = http.post(SUGGEST, data={"text": "storm surge", "language": language}).json()
     assert found["results"][0]["label"] == "Sturmflut"
 
 
