@@ -10,7 +10,7 @@ from typer import Option
 from crossvoc import federation
 from crossvoc.cli import options, terminal
 from crossvoc.cli.progress import shown_progress
-from crossvoc.cli.terminal import count, first_few, table
+from crossvoc.cli.terminal import first_few, table
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -62,8 +62,8 @@ def _sections(report: federation.BuildReport) -> Iterator[RenderableType]:
     if report.judged_queries:
         yield f"Feedback: judgements for {report.judged_queries:,} of your queries."
         yield f"Merge: {report.merge} ({report.merge_reason})."
-    searchable = sum(c.role != "corpus" for c in report.collections)
-    yield f"Built {report.store} in {report.seconds:.1f} s, with {count(searchable, 'source')}."
+    sources = federation.counted(sum(c.role != "corpus" for c in report.collections), "source")
+    yield f"Built {report.store} in {report.seconds:.1f} s, with {sources}."
 
 
 def _collection(collection: federation.CollectionReport) -> tuple[str, ...]:

@@ -55,9 +55,9 @@ def feedback(
         )
         if unknown:
             first = ", ".join(unknown[:UNKNOWN_SHOWN])
-            terminal.warn([f"Left out {terminal.count(len(unknown), 'unknown id')} ({first})."])
+            terminal.warn([f"Left out {federation.counted(len(unknown), 'unknown id')} ({first})."])
         if not kept:
             raise federation.CrossvocError(f"No judgement of {qrels} fits a query and a record.")
     else:
         raise federation.UsageError("Give QUERY SOURCE:ID GRADE, or else --queries and --qrels.")
-    terminal.show(f"Kept {terminal.count(kept, 'judgement')}.")
+    terminal.show(f"Kept {federation.counted(kept, 'judgement')}.")

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from crossvoc import federation
-from crossvoc.cli.terminal import count, first_few, safe, stack, table, text
+from crossvoc.cli.terminal import first_few, safe, stack, table, text
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -162,11 +162,11 @@ def _summary(result: federation.SearchResult, similar: bool) -> str:
     answered = "" if result.outcome == "ok" else " from the sources that answered"
     if not result.pool:
         return f"No hits{answered}. The query's language was taken to be {result.language}."
-    counts = {0: "No matches", 1: "1 match"}.get(result.total, f"{result.total:,} matches")
+    counts = federation.counted(result.total, "match", "matches") if result.total else "No matches"
     if similar:
-        counts = count(result.pool, "similar record")
+        counts = federation.counted(result.pool, "similar record")
     elif result.pool > result.total:
-        counts += f" and {count(result.pool - result.total, 'related record')}"
+        counts += f" and {federation.counted(result.pool - result.total, 'related record')}"
     counts += answered
     if not result.limit:
         return f"{counts}."

@@ -127,7 +127,7 @@ def _series(series: Item) -> list[Any]:
     values = [seen for seen in series["observations"] if seen["value"] is not None]
     ends = [f"{seen['period']}: {seen['value']:,.15g}" for seen in values[:1] + values[1:][-1:]]
     missing = len(series["observations"]) - len(values)
-    counts = terminal.count(len(values), "value") + f", {missing:,} missing" * bool(missing)
+    counts = federation.counted(len(values), "value") + f", {missing:,} missing" * bool(missing)
     return [
         [series["id"], series["title"], *_by_key(series["subjects"])],
         series["unit"],

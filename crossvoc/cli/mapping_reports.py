@@ -42,7 +42,7 @@ def queue(found: federation.Queue) -> Iterator[RenderableType]:
     if found.next is not None:
         yield f"Go on with --start {found.next}."
     if found.concepts_left_out:
-        left = terminal.count(found.concepts_left_out, "less used concept")
+        left = federation.counted(found.concepts_left_out, "less used concept")
         yield f"What was learned for {left} is left out. Raise --concepts, or filter."
 
 
@@ -88,7 +88,7 @@ def subjects(found: Sequence[federation.InferredSubject]) -> RenderableType:
 
 def other_ways(found: federation.OtherWays) -> Iterator[RenderableType]:
     if found.total:
-        records = terminal.count(found.total, "record")
+        records = federation.counted(found.total, "record")
         yield f"A search for the source still finds {records} with the target:"
         rows = ([f"{each.source}:{each.id}", each.title, each.why] for each in found.records)
         yield terminal.table([""] * 3, rows)
@@ -110,7 +110,7 @@ def _signature(made: federation.Signed) -> str:
 
 def findings(audit: federation.Audit, limit: int) -> Iterator[RenderableType]:
     yield terminal.text(f"{audit.source} -> {audit.target}", "bold")
-    checked = terminal.count(audit.checked, "curated mapping")
+    checked = federation.counted(audit.checked, "curated mapping")
     yield f"The records contradict {len(audit.contradicted):,} of {checked} that they can check."
     if audit.contradicted:
         doubts = (

@@ -315,8 +315,8 @@ def export(
     )
     terminal.write(opened.review.written(links, format))
     terminal.warn(opened.warnings())
-    concepts = terminal.count(len({link.source for link in links}), "concept")
-    terminal.tell(f"{terminal.count(len(links), 'mapping')} for {concepts}.")
+    concepts = federation.counted(len({link.source for link in links}), "concept")
+    terminal.tell(f"{federation.counted(len(links), 'mapping')} for {concepts}.")
 
 
 @mappings.command()

@@ -172,10 +172,6 @@ def complain(message: str) -> None:
     tell(text("") + text("Error: ", "red") + text(first), *rest)
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def first_few(items: Iterable[str], shown: int = 6) -> str:
     """A list for the screen, cut short. `--format json` has all of it.
 

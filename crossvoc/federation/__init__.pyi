@@ -29,6 +29,7 @@ from .reexported import aligned as aligned
 from .reexported import as_csv as as_csv
 from .reexported import as_workbook as as_workbook
 from .reexported import cores as cores
+from .reexported import counted as counted
 from .reexported import csv_text as csv_text
 from .reexported import keep_running as keep_running
 from .reexported import language_code as language_code

@@ -8,6 +8,7 @@ from crossvoc.files.errors import CrossvocError as CrossvocError
 from crossvoc.files.errors import InputError as InputError
 from crossvoc.files.errors import Notes as Notes
 from crossvoc.files.errors import UsageError as UsageError
+from crossvoc.files.errors import counted as counted
 from crossvoc.files.writing import csv_text as csv_text
 from crossvoc.files.writing import write_atomically as write_atomically
 from crossvoc.sources.record import Record as Record

@@ -52,7 +52,7 @@ class Notes:
     def add(self, kind: str, place: Place | str, detail: str = "") -> None:
         """Count one thing that was passed over, and keep its place if it is among the first.
 
-        `kind` is a plural phrase that follows a count: "rows with no id".
+        `kind` is a plural phrase that can follow a count: "rows with no id".
         """
         self.counts[kind] = self.counts.get(kind, 0) + 1
         examples = self.examples.setdefault(kind, [])
@@ -61,9 +61,20 @@ class Notes:
             examples += [example] * (example not in examples)
 
     def lines(self) -> list[str]:
+        """One for each kind. A count of 1 follows its phrase, which has no singular."""
         return [
-            f"{n:,} {kind} ({'; '.join(self.examples[kind])})" for kind, n in self.counts.items()
+            (f"{kind.removeprefix('of the ')}: 1" if n == 1 else f"{n:,} {kind}")
+            + f" ({'; '.join(self.examples[kind])})"
+            for kind, n in self.counts.items()
         ]
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """
+    >>> counted(1, "row"), counted(1200, "row"), counted(0, "query", "queries")
+    ('1 row', '1,200 rows', '0 queries')
+    """
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def suggestion(written: str, choices: Iterable[str]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from crossvoc.files.delimited import Row, delimited_rows, header_key
-from crossvoc.files.errors import Notes, Place
+from crossvoc.files.errors import Notes, Place, counted
 from crossvoc.files.members import Member
 from crossvoc.files.spreadsheets import SPREADSHEET_SUFFIXES, spreadsheet_rows
 
@@ -124,7 +124,9 @@ def fitted(rows: Iterator[Row], header: list[str], notes: Notes | None) -> Itera
             if not any(cells[width:]):
                 del cells[width:]
             elif notes is not None:
-                detail = f"{len(cells)} cells for {width} columns; put quotes around the cell"
+                detail = (
+                    f"{len(cells)} cells for {counted(width, 'column')}; put quotes around the cell"
+                )
                 notes.add("rows left out for having more cells than the header", place, detail)
                 continue
         if cells != header:  # files that were joined repeat their header

@@ -211,7 +211,7 @@ def test_marc_classification(concepts, notes, name):
         Concept("ST 230-ST 239", "ST 230-ST 239", {"de": ("Software",)}, broader=("ST",)),
         Concept("ST 233", "ST 233", {"de": ("Tests", "Prüfung")}, broader=("ST 230-ST 239",)),
     ]
-    assert [line[:29] for line in notes.lines()] == ["1 numbers of auxiliary tables"]
+    assert [line[:27] for line in notes.lines()] == ["numbers of auxiliary tables"]
 
 
 @pytest.mark.parametrize(

@@ -123,8 +123,8 @@ def test_a_file_with_some_captions_keeps_the_other_classes():
     record = resolver.resolve(Record("1", subjects={"ddc": written}))
     assert record.subjects == {"ddc": ("551.46", "urn:x:1", "823")}
     assert [line.split(" (")[0] for line in n.lines()] == [
-        "1 placeholders for a missing subject of ddc",
-        "1 subjects that ddc does not have",
+        "placeholders for a missing subject of ddc: 1",
+        "subjects that ddc does not have: 1",
     ]
     ddc = extended(file, list(more.codes.concepts()))
     assert under(ddc, "Science") == {"550", "urn:x:1", "551.4", "551.46"}

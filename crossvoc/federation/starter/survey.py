@@ -25,7 +25,7 @@ from crossvoc.federation.starter.recognition import (
     recognise,
 )
 from crossvoc.federation.starter.statistics import grouped, tied_thesauri
-from crossvoc.files.errors import CrossvocError, InputError
+from crossvoc.files.errors import CrossvocError, InputError, counted
 from crossvoc.files.members import Member, expand, members, suffix_of
 from crossvoc.files.tables import header_key
 from crossvoc.sources.formats.aligned import line_aligned_groups
@@ -92,7 +92,7 @@ def survey(folder: Path, home: Path, language: str | None = None) -> Starter:
     settings = [(ties[f.paths[0]], _unstated_language(f) or main) for f in series]
     entries += [(f, _series(f, ties[f.paths[0]])) for f in grouped(series, settings)]
     entries[:0] = [
-        (found, Entry("thesauri", name, f"{len(found.concepts):,} concepts"))
+        (found, Entry("thesauri", name, counted(len(found.concepts), "concept")))
         for name, found in vocabularies.files.items()
     ]
     names: defaultdict[str, list[str]] = defaultdict(list)
@@ -217,7 +217,7 @@ def _subjects(finding: Finding) -> dict[str, list[str]]:
 
 def _concordance(finding: Finding, vocabularies: FoundThesauri) -> Entry:
     source, target = vocabularies.of_sides(finding)
-    summary = f"{len(finding.rules):,} rules from {source} to {target}"
+    summary = f"{counted(len(finding.rules), 'rule')} from {source} to {target}"
     return Entry("concordances", stem_of(finding.paths[0]), summary, {"from": source, "to": target})
 
 

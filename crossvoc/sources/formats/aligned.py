@@ -5,7 +5,7 @@ from itertools import zip_longest
 from xml.etree.ElementTree import Element
 
 from crossvoc.core_vectors.text.languages import language_code
-from crossvoc.files.errors import InputError, Place
+from crossvoc.files.errors import InputError, Place, counted
 from crossvoc.files.members import Member
 from crossvoc.files.xml import XML_LANG, elements, local
 from crossvoc.sources.formats.reading import ReadingContext
@@ -86,8 +86,9 @@ def line_aligned_records(group: Group, reading: ReadingContext) -> Iterator[Reco
         if texts and None in lines:
             raise InputError(
                 group[texts[0][0]].place(number),
-                f"{files[lines.index(None)].name} has only {number - 1:,} lines, so the files do "
-                "not correspond line by line. Find the line that was lost or split.",
+                f"{files[lines.index(None)].name} has only {counted(number - 1, 'line')}, "
+                "so the files do not correspond line by line. "
+                "Find the line that was lost or split.",
             )
         if len(texts) > 1:
             yield _record(f"{name}#{number}", texts, reading)

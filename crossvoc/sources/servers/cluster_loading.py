@@ -17,7 +17,7 @@ from pydantic_core import to_json
 from xxhash import xxh3_64_hexdigest
 
 from crossvoc.core_vectors.parallel import in_background
-from crossvoc.files.errors import InputError, Place
+from crossvoc.files.errors import InputError, Place, counted
 from crossvoc.files.limits import MEGABYTE
 from crossvoc.files.writing import write_atomically
 from crossvoc.sources.plugin import Collection, Context
@@ -140,7 +140,7 @@ class Loader:
             raise
         self._call("POST", f"{index}/_refresh")
         if (arrived := self._count(index)) != count:
-            raise ServerError(f"{arrived or 0:,} of {count:,} records arrived")
+            raise ServerError(f"{arrived or 0:,} of {counted(count, 'record')} arrived")
         lasting = {"number_of_replicas": self._settings.replicas, "refresh_interval": None}
         self._call("PUT", f"{index}/_settings", {"index": lasting})
 

@@ -190,7 +190,7 @@ def test_a_failed_harvest_is_reported_although_nothing_has_changed(project):
     report = project.sources(a=filler(1)).built(h=Harvested(path="a.jsonl")).build()
     assert (report.changed, report.warnings) == (
         False,
-        ["h: 1 harvests that failed (the repository)"],
+        ["h: harvests that failed: 1 (the repository)"],
     )
 
 
@@ -199,5 +199,5 @@ def test_a_language_that_is_not_known_is_named(project):
     (report,) = project.sources(texts=records).open().build().collections
     assert report.schemes == ["text:ja", "text:en", "text:xq"]
     assert report.notes == [
-        '1 records in a language that is not known, searched without stems (record xq: "xq")'
+        'records in a language that is not known, searched without stems: 1 (record xq: "xq")'
     ]

@@ -41,5 +41,5 @@ def test_aligned_states_the_languages_of_other_names(read):
 
 
 def test_files_of_unequal_length_are_refused(read):
-    with pytest.raises(InputError, match=r"c\.de, line 2: .*c\.en has only 1 lines"):
+    with pytest.raises(InputError, match=r"c\.de, line 2: .*c\.en has only 1 line,"):
         read({"c.de": "a\nb\n", "c.en": "a\n"})

@@ -225,7 +225,8 @@ def test_a_broken_record_is_named_and_the_others_are_read(name, content, line, t
     found = records(name, content, notes=(notes := Notes()))
     assert "".join(record.title for record in found) == titles
     [said] = notes.lines()
-    assert said.startswith("1 broken records") and f"{name}, line {line}:" in said
+    assert said.startswith("broken records") and ": 1 (" in said
+    assert f"{name}, line {line}:" in said
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from crossvoc.files.errors import InputError, Place
+from crossvoc.files.errors import InputError, Place, counted
 from crossvoc.sources.observations.series import Category
 from crossvoc.sources.series.readers.asides import release_date
 from crossvoc.sources.series.readers.cubes import add_cube, figure_text
@@ -97,9 +97,10 @@ def _validated(value: dict[str, Any], place: Place) -> _Cube:
     if sizes != cube.size or len(sizes) != len(cube.id):
         raise _damaged(place, f"its dimensions have {sizes} categories, but size says {cube.size}")
     if isinstance(cube.value, list) and cube.value and len(cube.value) != prod(sizes):
-        raise _damaged(place, f"it has {len(cube.value):,} values for {prod(sizes):,} cells")
+        values, cells = counted(len(cube.value), "value"), counted(prod(sizes), "cell")
+        raise _damaged(place, f"it has {values} for {cells}")
     if isinstance(cube.value, dict) and not all(0 <= at < prod(sizes) for at in cube.value):
-        raise _damaged(place, f"it has values outside its {prod(sizes):,} cells")
+        raise _damaged(place, f"it has values outside its {counted(prod(sizes), 'cell')}")
     return cube
 
 

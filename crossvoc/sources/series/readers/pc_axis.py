@@ -8,7 +8,7 @@ from dataclasses import replace
 from math import prod
 
 from crossvoc.core_vectors.text.languages import language_code
-from crossvoc.files.errors import InputError
+from crossvoc.files.errors import InputError, counted
 from crossvoc.files.members import Member, is_utf8
 from crossvoc.sources.observations.series import Category
 from crossvoc.sources.series.readers.asides import release_date
@@ -132,7 +132,7 @@ def _values(
     if keyed := [name for name in categories if ("KEYS", "", name) in keywords]:
         return dict(_keyed(member, keywords, categories, keyed, cells))
     if len(cells) != size:
-        raise _damaged(member, f"it has {len(cells):,} values for {size:,} cells")
+        raise _damaged(member, f"it has {counted(len(cells), 'value')} for {counted(size, 'cell')}")
     return dict(enumerate(cells))
 
 
@@ -150,7 +150,7 @@ def _keyed(
         for name, half in zip(keyed, halves, strict=True)
     ]
     if len(cells) % (step := len(keyed) + width):
-        raise _damaged(member, f"its rows do not all have {width:,} values")
+        raise _damaged(member, f"its rows do not all have {counted(width, 'value')}")
     for start in range(0, len(cells), step):
         row = 0
         for name, known, cell in zip(keyed, places, cells[start : start + step], strict=False):
