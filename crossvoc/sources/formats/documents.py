@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from crossvoc.files import limits
 from crossvoc.files.confinement import PastLimitsError, confined
 from crossvoc.files.errors import InputError
-from crossvoc.files.members import UNPACKING_FAULTS, Member, open_zip
+from crossvoc.files.members import UNPACKING_FAULTS, Member, is_utf8, open_zip
 from crossvoc.sources.formats.values import stated_language, table_text
 
 if TYPE_CHECKING:
@@ -51,7 +51,20 @@ def read_document(member: Member) -> Document:
         return _markdown(member.text())
     if member.suffix == ".txt":
         return Document([Block(part) for part in _BLANK_LINE.split(member.text())])
-    return _html(member.text())
+    return _html(_as_declared(member) or member.text())
+
+
+def _as_declared(member: Member) -> str:
+    """A page's text in the encoding of its <meta>, unless a setting or the bytes overrule that."""
+    from selectolax.lexbor import LexborHTMLParser
+
+    if member.encoding or is_utf8(data := member.bytes()):
+        return ""
+    data = LexborHTMLParser(data, encoding=True).raw_html
+    text = data.decode() if is_utf8(data) else ""
+    # Pages that say ISO-8859-1 or ASCII are often in Windows-1252, as browsers assume.
+    is_wrong = re.search("[\x80-\x9f]", text) or text.replace("\ufffd", "").isascii()
+    return "" if is_wrong else text
 
 
 def _pdf(member: Member) -> Document:

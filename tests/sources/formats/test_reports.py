@@ -158,3 +158,21 @@ def test_passages_keep_every_letter_and_stay_short(blocks):
     texts = ["\n".join(passage.paragraphs) for passage in passages(blocks)]
     assert "".join("".join(texts).split()) == "".join("".join(b.text for b in blocks).split())
     assert all(0 < len(text) < PASSAGE_CHARACTERS * 1.2 for text in texts)
+
+
+@pytest.mark.parametrize(
+    ("meta", "encoding", "text"),
+    [
+        ('charset="windows-1251"', "cp1251", "Дамбы и шлюзы"),
+        ('http-equiv="Content-Type" content="text/html; charset=iso-8859-2"', "iso8859-2", "Łódź"),
+        ("charset=Shift_JIS", "shift_jis", "堤防"),
+        ('charset="iso-8859-1"', "cp1252", "Größe in €"),
+        ('charset="us-ascii"', "cp1252", "Größe in €"),
+        ('charset="windows-1251"', "utf-8", "Дамбы"),
+        ('charset="utf-8"', "utf-16", "Дамбы"),
+        ('charset="none"', "cp1252", "Größe in €"),
+    ],
+)
+def test_a_page_is_read_in_the_encoding_that_it_states_if_that_can_be(read, meta, encoding, text):
+    [record] = read({"a.html": f"<meta {meta}><title>A</title><p>{text}</p>".encode(encoding)})
+    assert record.text["en"] == text
