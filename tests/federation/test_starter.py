@@ -191,3 +191,16 @@ def test_a_search_strategy_is_no_document(tmp_path):
     starter = write_starter(tmp_path, tmp_path / "crossvoc.toml")
     assert [entry.keys["path"] for entry in starter.entries] == ["steps.txt"]
     assert "asthma.txt: This is a search strategy" in starter.left_out[0]
+
+
+@pytest.mark.parametrize(
+    ("title", "place", "sexes", "language"),
+    [
+        ("Gestorbene", "Deutschland", "männlich;weiblich", "de"),
+        ("Défunts", "Bretagne", "Hommes;Femmes", "fr"),
+        ("Deaths", "Germany", "Male;Female", "en"),
+    ],
+)
+def test_series_with_no_function_words_tell_their_language(start, title, place, sexes, language):
+    table = f"GENESIS-Tabelle: 1\n{title};;\n{place};;\n;{sexes}\n2020;1;2\n2021;3;4\n"
+    assert start({"1.csv": table}).language == language

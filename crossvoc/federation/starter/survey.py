@@ -36,6 +36,13 @@ from crossvoc.sources.series.readers.detection import ABOUT
 LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "sv", "da", "fi", "ru", "pl", "tr")
 FUNCTION_WORDS = 0.03  # the least share of a text that they make up in its own language
 WORDS_WEIGHED = 5000
+# The labels of series have hardly any function words. These recur in them, and are not English.
+TABLE_WORDS = {
+    "de": "deutschland insgesamt anzahl jahr jahre monate prozent tsd mrd männlich weiblich "
+    "geschlecht veränderung bevölkerung statistik für und nach",
+    "fr": "nombre année indice taux milliers hommes femmes valeur mensuel annuel données",
+    "es": "españa número año índice tasa hombres mujeres ambos edad variación población",
+}
 _AFTER_MESH = ("emtree", "cinahl", "psycinfo")  # a file of MeSH knows many of their headings too
 
 _NOT_DATA = re.compile(
@@ -288,7 +295,11 @@ def _unstated_language(*findings: Finding) -> str | None:
     }
     best = max(LANGUAGES, key=lambda code: len(found[code]))
     sure = len(found[best]) > 2 and sum(found[best]) > FUNCTION_WORDS * sample.total()
-    return best if sure else None
+    if sure or any(finding.role != "series" for finding in findings):
+        return best if sure else None
+    told = {code: len(sample.keys() & words(own)) for code, own in TABLE_WORDS.items()}
+    best = max(told, key=told.__getitem__)
+    return best if told[best] > len(found["en"]) / 2 else None
 
 
 def _main_language(findings: Sequence[Finding]) -> str:
