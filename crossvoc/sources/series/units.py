@@ -10,7 +10,7 @@ _BASE_OR_SHARE = re.compile(r"\d{4}(?:-\d+)? ?= ?100\b|%$")
 _MEASURED = re.compile(
     r"[%$€£¥]|= ?100|\b(eur|euros?|usd|gbp|lcu|dollars?|per|percent|prozent|anzahl|number|people"
     r"|persons|thousands?|millions?|billions?|mio|mill|mrd|tsd|tonnes|tons|kt|kg|km|[kmgt]wh)\b"
-    r"|^(in )?years$",
+    r"|^(in )?years$|^(?-i:t|ha)$",
     re.IGNORECASE,
 )
 

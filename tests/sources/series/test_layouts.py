@@ -223,3 +223,23 @@ def test_months_across_a_sheet_with_a_margin_or_with_years_as_floats(read, margi
         ("2020-02", 2.5),
         ("2020-03", 3.5),
     ]
+
+
+@pytest.mark.parametrize("unit", ["tonnes", "t", "1000 t"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Year,Jan,Feb,Mar\n,U,U,U\n2020,1,2,3\n2021,4,5,6\n",
+        "Catch\n,Jan,Feb,Mar\nUnit,U,U,U\n2020,1,2,3\n2021,4,5,6\n",
+        "Year,Jan,Feb,Mar,Annual\n,U,,,\n2020,1,2,3,\n2021,4,5,6,\n",
+        ",2020,,,2021,,\n,Jan,Feb,Mar,Jan,Feb,Mar\n,U,U,U,U,U,U\nCod,1,2,3,4,5,6\n",
+        ",2020,,,2021,,\n,Jan,Feb,Mar,Jan,Feb,Mar\n,U,,,,,\nCod,1,2,3,4,5,6\n",
+        "Fish,2020,,,2021,,\n,Jan,Feb,Mar,Jan,Feb,Mar\nUnit,U,U,U,U,U,U\nCod,1,2,3,4,5,6\n",
+    ],
+)
+def test_a_row_of_units_under_years_and_months_leaves_one_series(read, text, unit):
+    [record] = read(text.replace(",U", f",{unit}")).values()
+    months = [f"{year}-0{month}" for year in (2020, 2021) for month in (1, 2, 3)]
+    found = [each[:2] for each in record.series.observations if each.value]
+    assert found == list(zip(months, range(1, 7), strict=True))
+    assert (record.series.unit, read.notes.lines()) == (unit, [])

@@ -12,6 +12,7 @@ from crossvoc.sources.series.roles import is_code, role
 from crossvoc.sources.series.units import bare_unit, is_unit
 
 Cells = list[str]
+_THOUSANDS_OF = re.compile(r"1[\s.,]?000\s\D+")
 _DATED_NAME = re.compile(r"(\D{2,80}?)[ _.-]?((?:19|20)\d\d)")
 
 
@@ -38,7 +39,26 @@ class Header:
 
 
 def find_header(head: Sequence[Cells]) -> Header | None:
+    head = list(map(_units_in_brackets, head))
     return _with_periods(head) or _with_dated_names(head)
+
+
+def _is_row_of_units(cells: Cells) -> bool:
+    filled = list(filter(None, cells[1:]))
+    stub = not cells[0] or kind_of_label(cells[0].rstrip(": ")) == "unit"
+    return bool(filled) and stub and all(map(is_unit, filled))
+
+
+def _units_in_brackets(cells: Cells) -> Cells:
+    """So that "1000 t" in a row of units is not taken for a figure with a flag."""
+    if not _is_row_of_units(cells):
+        return cells
+    return [f"({cell})" if _THOUSANDS_OF.fullmatch(cell) else cell for cell in cells]
+
+
+def _spread(cells: Cells) -> Cells:
+    """A unit above periods holds up to the next one, as a merged cell does."""
+    return [cells[0], *accumulate(cells[1:], _or_left)] if _is_row_of_units(cells) else cells
 
 
 def dated_names(header: Cells) -> dict[int, tuple[str, str]]:
@@ -177,6 +197,13 @@ def _down(head: Sequence[Cells], body: int, at: int | None) -> Header | None:
     preface = [head[row] for row in range(body) if row not in block]
     if main is not None and len(block) == 1:
         return Header(head[main], main, body, preface)
+    units = [_spread(rows[row]) for row in block if _is_row_of_units(rows[row])]
+    naming = [row for row in block if not _is_row_of_units(rows[row])]
+    parts = [c for row in naming for c, cell in enumerate(rows[row]) if is_part(cell)]
+    if units and len(naming) == 1 and len(parts) > 2:  # years by months, which name no series
+        names = [rows[naming[0]][0] or "period", *rows[naming[0]][1:]]
+        headings = _headings(units, list(range(parts[0], width)))
+        return Header(names, naming[0], body, preface, headings)
     below = _padded(head[body:], width)
     figures = [c for c in range(1, width) if not any(_is_name(cells[c]) for cells in below)]
     if main is not None:
@@ -206,7 +233,7 @@ def _across(head: Sequence[Cells], at: int) -> Header:
     def belongs(cells: Cells, named: bool) -> bool:
         beside = cells[first:]
         described = any(cell and not is_missing(cell) for cell in beside)
-        stub = any(cells[:first]) and not named
+        stub = any(cells[:first]) and not (named or _is_row_of_units(cells))
         return described and not stub and not any(map(is_number, beside))
 
     top, body = at, at + 1
@@ -224,12 +251,12 @@ def _across(head: Sequence[Cells], at: int) -> Header:
         for column, cell in enumerate(cells):
             if not is_period(spanning[column]):
                 names[column] = names[column] or cell
-            elif cell:
+            elif cell and (parts or not names[column]):
                 period = f"{spanning[column]} {cell}" if parts else spanning[column]
                 whole = re.fullmatch(r"(?i)year|annual|total|jahr|insgesamt", cell)
                 names[column] = spanning[column] if whole else period
     periods = [column for column, name in enumerate(names) if is_period(name)]
-    others = [[""] * first + cells[first:] for cells in others]
+    others = [_spread([""] * first + cells[first:]) for cells in others]
     return Header(names, at, body, list(head[:top]), _headings(others, periods) if others else {})
 
 
