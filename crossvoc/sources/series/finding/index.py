@@ -20,7 +20,7 @@ from crossvoc.sources.series.finding.labels import FREE, Label, LabelOrigin, lab
 from crossvoc.sources.series.finding.lexicon import SeriesLexicon, matrix_of
 
 FREQUENCIES = ("", *periods.FREQUENCIES.values())
-WORTH = np.array([1, 1, 1, 1, 0.87, 0.7, 0.7, 0.65], np.float32)
+FIELD_WEIGHTS = np.array([1, 1, 1, 1, 0.87, 0.7, 0.7, 0.65], np.float32)
 """Of a word, by the `LabelOrigin` of its label."""
 YEARS = range(1000, 2200)
 
@@ -112,7 +112,7 @@ class SeriesIndex(Stored):
         return self.topic_labels.data.astype(np.int32) - 1
 
     @cached_property
-    def marks(self) -> Places:
+    def label_hashes(self) -> Places:
         """A random number for the label of each entry of `topic_labels`, to hash sets by sums."""
         drawn = np.random.default_rng(0).integers(1, 1 << 40, len(self.labels))
         return np.take(drawn, self.topic_labels.indices)
@@ -141,7 +141,7 @@ def _postings(topic_labels: Matrix, label_words: Matrix) -> Matrix:
     entries, held = sparse.cells(label_words, topic_labels.indices)
     weights = label_words.data[entries]
     worth = np.where(weights <= 2 * FREE, 1, np.sqrt(weights))  # "total" tells when asked for
-    worth *= WORTH[topic_labels.data[held].astype(np.int32) - 1]
+    worth *= FIELD_WEIGHTS[topic_labels.data[held].astype(np.int32) - 1]
     words, topics = label_words.indices[entries], sparse.row_numbers(topic_labels)[held]
     order = np.argsort(-worth, kind="stable")
     keys = words.astype(np.int64) * topic_labels.shape[0] + topics

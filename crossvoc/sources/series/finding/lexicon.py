@@ -25,7 +25,7 @@ SHORTEST_PART = 4  # letters; shorter words begin and end too many others
 _SYLLABLE = re.compile("[aeiou].")  # initials that have one may as well be a word
 
 
-class Sense(NamedTuple):
+class Expansion(NamedTuple):
     """What a question's word may stand for: one word of each group, in the same series."""
 
     weight: float
@@ -88,59 +88,71 @@ class SeriesLexicon(Stored):
         related = (weight > PART for weight, _ in self.related([word]))
         return len(word) > 2 and (len(self.spelt(unaccented(word))) > 0 or any(related))
 
-    def spellings(self, word: str) -> Iterator[Sense]:
-        """The senses of a typed word: itself, its inflections, and what it is the initials of."""
+    def spellings(self, word: str) -> Iterator[Expansion]:
+        """A typed word's expansions: itself, its inflections, and what it is the initials of."""
         plain, inflected = unaccented(word), self.inflections(word)
         written = [at for at in inflected.tolist() if self.words[at] == plain]
-        yield from (Sense(1, (np.array(written, np.int32),)), Sense(INFLECTED, (inflected,)))
+        yield from (
+            Expansion(1, (np.array(written, np.int32),)),
+            Expansion(INFLECTED, (inflected,)),
+        )
         is_short = 2 - word.isupper() < len(plain) < 7 and plain.isalpha()
         if is_short and (word.isupper() or not (len(inflected) or self.knows(word))):
             sure = word.isupper() or not _SYLLABLE.search(plain)
             yield from self._spelt_out(plain, INITIALS if sure else PART)
 
-    def initials_of(self, words: Sequence[str]) -> Iterator[Sense]:
+    def initials_of(self, words: Sequence[str]) -> Iterator[Expansion]:
         if len(words) > 2:
             initials = unaccented("".join(word[0] for word in words))
-            yield Sense(PART if _SYLLABLE.search(initials) else INITIALS, (self.spelt(initials),))
+            yield Expansion(
+                PART if _SYLLABLE.search(initials) else INITIALS, (self.spelt(initials),)
+            )
 
-    def guesses(self, word: str, *, english: bool) -> Iterator[Sense]:
+    def guesses(self, word: str, *, english: bool) -> Iterator[Expansion]:
         """Related words, compounds and, for a word that is not known, near spellings."""
         related, is_spelt = (
             list(self.related([word])) if english else [],
             len(self.inflections(word)),
         )
-        yield from (Sense((BESIDE_ITSELF if is_spelt else 1) * w, groups) for w, groups in related)
+        yield from (
+            Expansion((BESIDE_ITSELF if is_spelt else 1) * w, groups) for w, groups in related
+        )
         yield from self._parts(unaccented(word))
         yield from self._spelt_alike(unaccented(word)) if not (is_spelt or related) else ()
 
-    def related(self, words: Sequence[str]) -> Iterator[Sense]:
+    def related(self, words: Sequence[str]) -> Iterator[Expansion]:
         """What else English says for a word or phrase."""
         at = self.everyday.place(" ".join(analyzer("en").stem(word.lower()) for word in words))
         for weight, *stems in map(str.split, self.meanings[at].splitlines() if at >= 0 else ()):
-            yield Sense(float(weight), tuple(map(self.spelt, stems)))
+            yield Expansion(float(weight), tuple(map(self.spelt, stems)))
 
-    def _spelt_out(self, initials: str, weight: float) -> Iterator[Sense]:
+    def _spelt_out(self, initials: str, weight: float) -> Iterator[Expansion]:
         found = re.finditer(f"(?={re.escape(initials)})", self._initials)
         runs = {tuple(self.sequence[m.start() : m.start() + len(initials)].tolist()) for m in found}
         for run in sorted(runs)[:50]:
-            yield Sense(weight, tuple(np.array([at], np.int32) for at in run))
+            yield Expansion(weight, tuple(np.array([at], np.int32) for at in run))
 
-    def _parts(self, word: str) -> Iterator[Sense]:
+    def _parts(self, word: str) -> Iterator[Expansion]:
         """Compounds on either side, and words that this one is contracted from."""
         if not word.isalpha() or len(word) > 40:
             return
         if len(word) >= SHORTEST_PART:
             stem = re.escape(word.removesuffix("s") if len(word) > SHORTEST_PART else word)
             rest = f".{{{SHORTEST_PART},}}"
-            yield Sense(PART, (self.matching(f"{stem}{rest}|{rest}{stem}"),))
+            yield Expansion(PART, (self.matching(f"{stem}{rest}|{rest}{stem}"),))
             cuts = range(SHORTEST_PART, len(word) - 2)
             parts = [self.inflections(part) for n in cuts for part in (word[:n], word[n:])]
-            yield from (Sense(PART, (part,)) for part in parts[:-1])  # the last has three letters
-            yield from (Sense(WHOLE, pair) for pair in zip(parts[::2], parts[1::2], strict=True))
+            # The last part has three letters.
+            yield from (Expansion(PART, (part,)) for part in parts[:-1])
+            yield from (
+                Expansion(WHOLE, pair) for pair in zip(parts[::2], parts[1::2], strict=True)
+            )
         if 2 < len(word) < 6 and not re.search("[aeiouy]", word):
-            yield Sense(CONTRACTED, (self.matching("".join(f"{c}[^{c}\n]*" for c in word) + ".*"),))
+            yield Expansion(
+                CONTRACTED, (self.matching("".join(f"{c}[^{c}\n]*" for c in word) + ".*"),)
+            )
 
-    def _spelt_alike(self, word: str) -> Iterator[Sense]:
+    def _spelt_alike(self, word: str) -> Iterator[Expansion]:
         """Slips, and the same word in a neighbouring language. Neither changes the first letter."""
         if len(word) > SHORTEST_PART and word.isalpha():
             from rapidfuzz import fuzz, process
@@ -149,7 +161,7 @@ class SeriesLexicon(Stored):
             for other, *_ in process.extract(
                 word, near, scorer=fuzz.ratio, score_cutoff=LEAST_ALIKE
             ):
-                yield Sense(ALIKE, (self.spelt(other),))
+                yield Expansion(ALIKE, (self.spelt(other),))
 
     def matching(self, pattern: str) -> Places:
         """The words that a regular expression matches whole."""

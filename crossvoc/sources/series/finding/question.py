@@ -22,7 +22,7 @@ FLOWS = {
     "import": r"import(?:s|e|en|ed|ing|ations?|aciones|e?)|einfuhr(?:en)?",
 }
 # These speak of trade only beside a partner, or "abroad".
-_DEALS = {
+_TRADE_VERBS = {
     "export": r"sells?|sold|selling|sales?|ships?|shipped|shipments?|verkauf\w*|vend\w*|ventes?",
     "import": r"buys?|bought|buying|purchase[sd]?|kauf\w*|achet\w*|achats?",
 }
@@ -65,7 +65,7 @@ _LONGEST_PHRASE = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Ask:
+class Clause:
     """One thing that a question asks for, in one or several of its words."""
 
     role: Role
@@ -82,22 +82,27 @@ class Ask:
 class Question:
     words: Sequence[str]
     language: str
-    asks: Sequence[Ask]
+    clauses: Sequence[Clause]
 
-    def of(self, *roles: Role) -> list[Ask]:
-        return [ask for ask in self.asks if ask.role in roles]
+    def of(self, *roles: Role) -> list[Clause]:
+        return [clause for clause in self.clauses if clause.role in roles]
 
     @property
     def period(self) -> str:
         """The latest that it names. A span of years is written 2010/2015."""
-        return max((ask.value for ask in self.of("period")), default="")
+        return max((clause.value for clause in self.of("period")), default="")
 
     @property
     def subject(self) -> str:
         """The question's words without those of place and time."""
         apart = self.of("place", "partner", "period", "frequency")
-        gone = {at for ask in apart for at in range(ask.start, ask.end)}
-        kept = [at for ask in self.asks for at in range(ask.start, ask.end) if at not in gone]
+        gone = {at for clause in apart for at in range(clause.start, clause.end)}
+        kept = [
+            at
+            for clause in self.clauses
+            for at in range(clause.start, clause.end)
+            if at not in gone
+        ]
         between = range(min(kept, default=0), max(kept, default=-1) + 1)
         return " ".join(self.words[at] for at in between if at not in gone).replace("' ", "'")
 
@@ -114,18 +119,18 @@ def read_question(text: str, language: str, index: SeriesIndex) -> Question:
         (language, *LANGUAGES), key=lambda code: sum(not analyzer(code).stem(w) for w in open_)
     )
     empty = {word for word in map(str.lower, words) if not analyzer(told).stem(word)}
-    asks, at = [], 0
+    clauses, at = [], 0
     while at < len(words):
         found = _longest(words, at, index.gazetteer, empty)
-        asks += found
+        clauses += found
         at = found[0].end if found else at + 1
     plain = list(map(unaccented, words))
-    if any(a.start == b.start and a.text + b.text == words[a.start] for a, b in pairwise(asks)):
+    if any(a.start == b.start and a.text + b.text == words[a.start] for a, b in pairwise(clauses)):
         told = "de"  # only it writes such compounds
-    return Question(words, told, _with_partner(_with_deals(asks, plain), plain))
+    return Question(words, told, _with_partner(_with_trade_verbs(clauses, plain), plain))
 
 
-def _longest(words: Sequence[str], at: int, gazetteer: Gazetteer, empty: Set[str]) -> list[Ask]:
+def _longest(words: Sequence[str], at: int, gazetteer: Gazetteer, empty: Set[str]) -> list[Clause]:
     """What the longest run of words from here on asks for."""
     word = words[at]
     is_content = word.lower() not in empty or (word.isupper() and len(word) > 1)
@@ -134,25 +139,25 @@ def _longest(words: Sequence[str], at: int, gazetteer: Gazetteer, empty: Set[str
         if end - at <= _LONGEST_PHRASE:
             for (role, value), pattern in _PHRASES.items():
                 if re.fullmatch(pattern, unaccented(text)):
-                    return [Ask(role, text, at, end, value)]
+                    return [Clause(role, text, at, end, value)]
             if period := _period(text):
-                return [Ask("period", text, at, end, period)]
+                return [Clause("period", text, at, end, period)]
         if (end - at > 1 or is_content) and len(sites := gazetteer.named(text)):
-            return [Ask("place", text, at, end, sites=tuple(sites.tolist()))]
+            return [Clause("place", text, at, end, sites=tuple(sites.tolist()))]
     if relator := RELATOR_OF.get(unaccented(word)):
-        return [Ask("relator", word, at, at + 1, relator)]
+        return [Clause("relator", word, at, at + 1, relator)]
     return list(_word(word.replace("&", ""), at)) if is_content else []
 
 
-def _word(word: str, at: int) -> Iterator[Ask]:
+def _word(word: str, at: int) -> Iterator[Clause]:
     """A German compound may end in what is measured: Stahlexporte, Milchpreis."""
     for flow, pattern in (*FLOWS.items(), ("", _MEASURES)):
         if parts := re.fullmatch(rf"(?i)(\w{{3,}}?)({pattern})", word):
-            yield Ask("word", parts[1], at, at + 1)
-            yield Ask("flow" if flow else "word", parts[2], at, at + 1, flow)
+            yield Clause("word", parts[1], at, at + 1)
+            yield Clause("flow" if flow else "word", parts[2], at, at + 1, flow)
             return
     for piece in re.split(r"[-/]", word):
-        yield Ask("word", piece, at, at + 1)
+        yield Clause("word", piece, at, at + 1)
 
 
 def _period(text: str) -> str:
@@ -173,38 +178,42 @@ def _period(text: str) -> str:
     return period if len(period) > 4 or text.isdecimal() else ""
 
 
-def _marked(ask: Ask, words: Sequence[str], markers: str) -> bool:
+def _marked(clause: Clause, words: Sequence[str], markers: str) -> bool:
     """Whether one of these words stands before a place, or before its article."""
-    before = list(words[max(ask.start - 2, 0) : ask.start])
+    before = list(words[max(clause.start - 2, 0) : clause.start])
     if before[-1:] and before[-1] in ("the", "der", "den", "dem", "die", "le", "la", "les", "l'"):
         before.pop()
     return bool(before) and before[-1] in markers.split()
 
 
-def _with_deals(asks: list[Ask], words: Sequence[str]) -> list[Ask]:
-    places = [ask for ask in asks if ask.role == "place"]
-    abroad = [ask for ask in asks if re.fullmatch(_ABROAD, unaccented(ask.text))]
+def _with_trade_verbs(clauses: list[Clause], words: Sequence[str]) -> list[Clause]:
+    places = [clause for clause in clauses if clause.role == "place"]
+    abroad = [clause for clause in clauses if re.fullmatch(_ABROAD, unaccented(clause.text))]
     partnered = len(places) > 1 and any(
         _marked(p, words, f"{_ORIGIN} {_DESTINATION}") for p in places
     )
     if not (abroad or partnered):
-        return asks
-    for flow, pattern in _DEALS.items():
-        deals = (re.fullmatch(pattern, unaccented(ask.text)) for ask in asks)
-        asks = [
+        return clauses
+    for flow, pattern in _TRADE_VERBS.items():
+        deals = (re.fullmatch(pattern, unaccented(clause.text)) for clause in clauses)
+        clauses = [
             replace(a, role="flow", value=flow) if d else a
-            for a, d in zip(asks, deals, strict=True)
+            for a, d in zip(clauses, deals, strict=True)
         ]
-    return [a for a in asks if a not in abroad] if any(a.role == "flow" for a in asks) else asks
+    return (
+        [a for a in clauses if a not in abroad]
+        if any(a.role == "flow" for a in clauses)
+        else clauses
+    )
 
 
-def _with_partner(asks: list[Ask], words: Sequence[str]) -> list[Ask]:
+def _with_partner(clauses: list[Clause], words: Sequence[str]) -> list[Clause]:
     """Exports go to the partner, and imports come from it. Of two bare places, it is the second."""
-    places = [ask for ask in asks if ask.role == "place"]
-    flow = next((ask.value for ask in asks if ask.role == "flow"), "")
+    places = [clause for clause in clauses if clause.role == "place"]
+    flow = next((clause.value for clause in clauses if clause.role == "flow"), "")
     several = len(places) > 1
     if not (flow or several):
-        return asks
+        return clauses
     towards, away = (_ORIGIN, _DESTINATION) if flow == "import" else (_DESTINATION, _ORIGIN)
     towards += " de du d'" * (flow == "import" and several)  # alone, it is as often "of"
     partners = [p for p in places if _marked(p, words, f"{towards} {_WITH}")]
@@ -217,4 +226,4 @@ def _with_partner(asks: list[Ask], words: Sequence[str]) -> list[Ask]:
         and not _marked(places[1], words, "and und et or")
     ):
         partners = [places[0] if _marked(places[1], words, away) else places[1]]
-    return [replace(ask, role="partner") if ask in partners else ask for ask in asks]
+    return [replace(clause, role="partner") if clause in partners else clause for clause in clauses]

@@ -1,4 +1,4 @@
-"""The words of the labels that each ask of a question may stand for."""
+"""The words of the labels that each clause of a question may stand for."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,8 +8,8 @@ import numpy as np
 from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.text.analysis import analyzer, unaccented
 from crossvoc.sources.series.finding.index import SeriesIndex
-from crossvoc.sources.series.finding.lexicon import Sense, SeriesLexicon
-from crossvoc.sources.series.finding.question import FLOWS, Ask, Question
+from crossvoc.sources.series.finding.lexicon import Expansion, SeriesLexicon
+from crossvoc.sources.series.finding.question import FLOWS, Clause, Question
 
 LONGEST_RUN = 3  # words that are looked up as a phrase
 CONCEPT = 0.85  # the weight of another word for the same concept below
@@ -32,39 +32,39 @@ _CONCEPTS = [
 ]
 
 
-def spellings(ask: Ask, question: Question, index: SeriesIndex) -> Iterator[Sense]:
-    """The sure senses of an ask: inflections, initials, and the words of a flow or a place."""
+def spellings(clause: Clause, question: Question, index: SeriesIndex) -> Iterator[Expansion]:
+    """A clause's sure expansions: inflections, initials, and the words of a flow or a place."""
     lexicon = index.lexicon
-    if ask.role == "count":
-        yield Sense(1, (_any_of(lexicon, _COUNTS),))
-    elif ask.value == "per head":
-        yield Sense(1, (lexicon.spelt("per"), _any_of(lexicon, _HEADS)))
-    elif ask.role == "relator":
-        yield Sense(1, (lexicon.spelt(ask.value),))
-    elif ask.role == "flow":
-        yield Sense(1, (lexicon.matching(FLOWS[ask.value]),))
-    elif ask.role != "period":
-        for name in {ask.text, *(index.gazetteer.labels[site] for site in ask.sites[:3])}:
+    if clause.role == "count":
+        yield Expansion(1, (_any_of(lexicon, _COUNTS),))
+    elif clause.value == "per head":
+        yield Expansion(1, (lexicon.spelt("per"), _any_of(lexicon, _HEADS)))
+    elif clause.role == "relator":
+        yield Expansion(1, (lexicon.spelt(clause.value),))
+    elif clause.role == "flow":
+        yield Expansion(1, (lexicon.matching(FLOWS[clause.value]),))
+    elif clause.role != "period":
+        for name in {clause.text, *(index.gazetteer.labels[site] for site in clause.sites[:3])}:
             words = [word for word in name.split() if analyzer("en").stem(word.lower())]
             if len(words) > 1:
-                yield Sense(1, tuple(map(lexicon.inflections, words)))
+                yield Expansion(1, tuple(map(lexicon.inflections, words)))
             else:
                 yield from lexicon.spellings(name)
-    for run in _runs(ask, question.asks):
+    for run in _runs(clause, question.clauses):
         yield from lexicon.initials_of(run)
 
 
-def guesses(ask: Ask, question: Question, lexicon: SeriesLexicon) -> Iterator[Sense]:
-    """The possible senses of a word: related words, parts of compounds, and near spellings."""
-    if ask.role != "word" or ask.value:
+def guesses(clause: Clause, question: Question, lexicon: SeriesLexicon) -> Iterator[Expansion]:
+    """The possible expansions of a word: related words, parts of compounds, and near spellings."""
+    if clause.role != "word" or clause.value:
         return
     for asked, labelled in _CONCEPTS:
-        if asked.fullmatch(unaccented(ask.text)):
+        if asked.fullmatch(unaccented(clause.text)):
             yield from (
-                Sense(CONCEPT, tuple(map(lexicon.inflections, p.split()))) for p in labelled
+                Expansion(CONCEPT, tuple(map(lexicon.inflections, p.split()))) for p in labelled
             )
-    yield from lexicon.guesses(ask.text, english=question.language == "en")
-    for run in _runs(ask, question.asks) if question.language == "en" else ():
+    yield from lexicon.guesses(clause.text, english=question.language == "en")
+    for run in _runs(clause, question.clauses) if question.language == "en" else ():
         yield from lexicon.related(run)
 
 
@@ -72,10 +72,10 @@ def _any_of(lexicon: SeriesLexicon, words: str) -> Places:
     return np.concatenate(list(map(lexicon.inflections, words.split())))
 
 
-def _runs(ask: Ask, asks: Sequence[Ask]) -> Iterator[list[str]]:
+def _runs(clause: Clause, clauses: Sequence[Clause]) -> Iterator[list[str]]:
     """The runs of two or more plain words that this one is in."""
-    at = asks.index(ask)
+    at = clauses.index(clause)
     for size in range(2, LONGEST_RUN + 1):
-        for start in range(max(at - size + 1, 0), min(at, len(asks) - size) + 1):
-            if all(other.role == "word" for other in asks[start : start + size]):
-                yield [other.text for other in asks[start : start + size]]
+        for start in range(max(at - size + 1, 0), min(at, len(clauses) - size) + 1):
+            if all(other.role == "word" for other in clauses[start : start + size]):
+                yield [other.text for other in clauses[start : start + size]]
