@@ -59,3 +59,12 @@ def test_words_find_the_series_of_their_codes(federation, query, id):
 def test_a_hit_shows_its_figures(federation):
     summary = federation.search("GDP Germany").hits[0].series
     assert (summary.region, summary.last_period, summary.last_value) == ("Germany", "2021", 2.5)
+
+
+def test_a_series_that_has_only_a_subject_near_a_word_is_related_and_gives_its_figure(built_demo):
+    def landings(query):
+        return next(h for h in Federation.open(built_demo).search(query).hits if h.id == "capture")
+
+    related = landings("fish landings 2019")  # its title is "Marine capture: landings"
+    assert (related.match, related.series.figure.value) == (False, 12400)
+    assert landings("landings 2019").match
