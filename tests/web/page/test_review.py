@@ -218,3 +218,12 @@ def test_a_phone_shows_each_view_whole(page, review, accessible, view):
     boxes = [node.bounding_box() for node in page.locator(".graph .node").all()]
     assert len(boxes) == 5 * (view == "schemes")
     assert all(one["y"] + one["height"] < other["y"] for one, other in pairwise(boxes))
+
+
+def test_a_letter_in_the_list_of_relations_chooses_one(page, review):
+    named(page).goto(QUEUE)
+    items = settled(page).locator(".mapping")
+    items.first.get_by_label("The target is").press("r")
+    page.keyboard.press("a")
+    expect(items.nth(1)).to_be_focused()
+    assert [each[1] for each in made(review)] == ["related"]

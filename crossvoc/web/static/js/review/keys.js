@@ -23,11 +23,15 @@ export const keyHelp = () =>
     HELP.map(([key, effect]) => h("li", {}, h("kbd", {}, key), ` ${effect}`)),
   );
 
+/** In the list of relations, R chooses "related". */
+const isTyping = (target, key) =>
+  target.matches("input") || [...(target.options ?? [])].some(({ text }) => text[0] === key);
+
 /** `move` gets a list item and a step, and `undo` nothing. */
 export const keyHandler = (move, undo) => async (event) => {
   const [item, key] = [event.target.closest(".mapping"), event.key.toLowerCase()];
   const relation = Object.keys(RELATIONS)[Number(key) - 1];
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || isTyping(event.target, key)) return;
   if (key !== "u" && !(item && (VERDICTS[key] || STEPS[key] || relation || key === "c"))) return;
   event.preventDefault();
   if (event.repeat || document.querySelector("main").ariaBusy === "true") return;
