@@ -41,3 +41,10 @@ def overlapping(page, selector):
         if min(a["right"], b["right"]) - max(a["left"], b["left"]) > 1
         and min(a["bottom"], b["bottom"]) - max(a["top"], b["top"]) > 1
     ]
+
+
+def held(page, pattern):
+    """The requests that match, as they come. Each waits until the test lets it go on."""
+    routes = []
+    page.route(pattern, lambda route: routes.append(route))
+    return routes

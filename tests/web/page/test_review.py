@@ -8,10 +8,11 @@ from playwright.sync_api import expect
 
 from crossvoc.federation import Federation
 from crossvoc.thesauri.mappings import read_links
-from tests.web.page.browser import MARKUP, hit, settled, shown
+from tests.web.page.browser import MARKUP, held, hit, settled, shown
 
 BRANCH = "Coast and climate"
 QUEUE = f"/?view=queue&from=topics&to=classes&below={BRANCH}"
+CONCEPT = "/?view=concept&scheme=topics&id=Coastal+protection"
 COASTAL, HYDRAULIC = ("topics", "Coastal protection"), ("classes", "E10")
 MANY = 240  # mappings
 # Presses one key on each mapping of a queue, as fast as the page moves on.
@@ -94,7 +95,7 @@ def test_nothing_is_decided_by_accident(page, review):
 
 
 def test_a_stale_page_overrules_nobody_unasked(page, review):
-    named(page).goto("/?view=concept&scheme=topics&id=Coastal+protection")
+    named(page).goto(CONCEPT)
     item = settled(page).locator(".mapping", has_text="E10")
     review.decide("reject", HYDRAULIC, COASTAL, reviewer="second", comment="too wide")
     button(item, "Accept").click()
@@ -227,3 +228,18 @@ def test_a_letter_in_the_list_of_relations_chooses_one(page, review):
     page.keyboard.press("a")
     expect(items.nth(1)).to_be_focused()
     assert [each[1] for each in made(review)] == ["related"]
+
+
+@pytest.mark.parametrize(
+    ("end", "told"), [("continue_", "Accepted as"), ("abort", "The server does not answer")]
+)
+def test_a_dialog_that_is_closed_while_it_saves_tells_the_outcome(page, end, told):
+    named(page).goto(CONCEPT)
+    requests = held(page, "**/api/decide")
+    button(page, "Correct Coastal protection → E10").click()
+    with page.expect_request("**/api/decide"):
+        button(page, "Save").click()
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog")).to_have_count(0)
+    getattr(requests[0], end)()
+    expect(page.get_by_text(told)).to_be_visible()

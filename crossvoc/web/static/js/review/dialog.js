@@ -1,27 +1,30 @@
 // A question in a modal dialog.
 
-import { h } from "../dom.js";
+import { h, notify } from "../dom.js";
 
 /** Resolves with what `save` gives, or with nothing if the user cancels. A failure of `save` is
- * shown in the dialog. With no `action`, it only informs. */
+ * shown in the dialog. A `save` under way cannot be cancelled, so its end is awaited. With no
+ * `action`, the dialog only informs. */
 export function ask(title, content, action, save = () => true) {
   return new Promise((resolve) => {
     const [fault, id] = [h("p.bad", { role: "alert" }), `asking-${document.body.children.length}`];
-    let [answer, busy] = [undefined, false];
-    async function onsubmit(event) {
-      event.preventDefault();
-      if (busy) return;
-      busy = true;
+    let answer, saving;
+    async function saved() {
       try {
         answer = await save();
         if (answer !== undefined) dialog.close();
       } catch (error) {
-        fault.textContent = error.message;
+        if (dialog.open) fault.textContent = error.message;
+        else notify(error.message);
       }
-      busy = false;
     }
-    function onclose() {
+    function onsubmit(event) {
+      event.preventDefault();
+      saving ??= saved().then(() => (saving = null));
+    }
+    async function onclose() {
       dialog.remove();
+      await saving;
       resolve(answer);
     }
     const leave = { type: "button", onclick: () => dialog.close() };
