@@ -21,7 +21,7 @@ const VIEWS = new Map([
 ]);
 const REST = 200; // milliseconds without scrolling, before the place is remembered
 const main = document.getElementById("main");
-let [latest, shown, scrolling] = [0];
+let [latest, asked, shown, scrolling] = [0];
 
 async function load(state) {
   const name = isSearch(state)
@@ -51,7 +51,9 @@ async function load(state) {
 async function render(known) {
   const [turn, state] = [++latest, current()];
   const page = ["view", "q", "like", "id", "page"].map((name) => state.get(name)).join("\n");
-  showQuery(page !== shown);
+  if (page !== asked) for (const each of document.querySelectorAll("dialog")) each.close();
+  showQuery(page !== asked);
+  asked = page;
   main.ariaBusy = "true";
   const { title, content, spoken, focus } = await load(state);
   if (turn !== latest) return;

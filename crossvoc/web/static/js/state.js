@@ -42,7 +42,7 @@ export function go(address) {
   dispatchEvent(new Event("leave"));
   const views = [current(), new URLSearchParams(address)].map((state) => state.get("view"));
   if (views.includes("record")) return location.assign(address);
-  if (address !== location.search) history.pushState(null, "", address);
+  if (address !== `?${current()}`) history.pushState(null, "", address);
   return dispatchEvent(new Event("navigate"));
 }
 

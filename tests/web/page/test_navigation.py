@@ -1,0 +1,36 @@
+"""Back, slow answers and a server that fails, in the browser."""
+
+from playwright.sync_api import expect
+
+from tests.web.page.browser import held, settled
+
+
+def search_for(page, query):
+    page.locator("#q").fill(query)
+    page.locator("#q").press("Enter")
+
+
+def test_back_from_a_slow_search_brings_the_query_back(page):
+    page.goto("/?q=dikes")
+    settled(page)
+    held(page, "**/api/search?q=ferries*")
+    search_for(page, "ferries")
+    page.go_back()
+    expect(page.locator("#q")).to_have_value("dikes")
+
+
+def test_the_same_search_again_is_no_step_back(page):
+    for address, query in ("/", ""), ("/?q=sea%20level", "sea level"):
+        page.goto(address)
+        steps = settled(page).evaluate("history.length")
+        search_for(page, query)
+        assert settled(page).evaluate("history.length") == steps
+
+
+def test_back_closes_a_dialog(page):
+    page.goto("/?view=schemes")
+    page.get_by_role("link", name="Review the mappings").first.click()
+    page.get_by_role("button", name="Correct").first.click()
+    page.go_back()
+    expect(page.locator("h1")).to_have_text("Vocabularies")
+    expect(page.locator("dialog")).to_have_count(0)
