@@ -34,3 +34,15 @@ def test_back_closes_a_dialog(page):
     page.go_back()
     expect(page.locator("h1")).to_have_text("Vocabularies")
     expect(page.locator("dialog")).to_have_count(0)
+
+
+def test_a_view_that_loads_late_leaves_the_address_alone(page):
+    requests = held(page, "**/results.js")
+    with page.expect_request("**/results.js"):
+        page.goto("/?q=dikes&source=library", wait_until="domcontentloaded")
+    page.get_by_role("link", name="Vocabularies").click()
+    expect(page.locator("h1")).to_have_text("Vocabularies")
+    requests[0].continue_()
+    assert page.evaluate("import('./static/js/search/results.js').then(() => location.search)") == (
+        "?view=schemes"
+    )

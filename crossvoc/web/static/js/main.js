@@ -23,7 +23,8 @@ const REST = 200; // milliseconds without scrolling, before the place is remembe
 const main = document.getElementById("main");
 let [latest, asked, shown, scrolling] = [0];
 
-async function load(state) {
+/** A view is not begun once it `isStale`, since it may rewrite the URL. */
+async function load(state, isStale) {
   const name = isSearch(state)
     ? "results"
     : VIEWS.has(state.get("view"))
@@ -31,7 +32,7 @@ async function load(state) {
       : "home";
   try {
     const [module, about] = await Promise.all([import(VIEWS.get(name)), get("federation")]);
-    return await module[`${name}View`](state, about);
+    return isStale() ? {} : await module[`${name}View`](state, about);
   } catch (error) {
     const notice = h("p.notice.bad", { role: "alert" }, error.message);
     const bare = href({ q: state.get("q") });
@@ -55,8 +56,9 @@ async function render(known) {
   showQuery(page !== asked);
   asked = page;
   main.ariaBusy = "true";
-  const { title, content, spoken, focus } = await load(state);
-  if (turn !== latest) return;
+  const isStale = () => turn !== latest;
+  const { title, content, spoken, focus } = await load(state, isStale);
+  if (isStale()) return;
 
   const before = place();
   main.replaceChildren(...present(content));
