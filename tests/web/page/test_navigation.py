@@ -46,3 +46,15 @@ def test_a_view_that_loads_late_leaves_the_address_alone(page):
     assert page.evaluate("import('./static/js/search/results.js').then(() => location.search)") == (
         "?view=schemes"
     )
+
+
+def test_a_failure_is_told_plainly_and_can_be_tried_again(page):
+    page.goto("/")
+    settled(page).route("**/schemes.js", lambda route: route.abort(), times=1)
+    page.get_by_role("link", name="Vocabularies").click()
+    expect(page.get_by_role("alert")).to_have_text("The server does not answer.")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("h1")).to_have_text("Vocabularies")
+    page.route("**/api/search?*", lambda route: route.fulfill(body="<p>Please log in"))
+    search_for(page, "dikes")
+    expect(page.get_by_role("alert")).to_contain_text("answer could not be read")

@@ -4,10 +4,11 @@ export const address = (route, parameters = {}) => `api/${route}?${changed("", p
 
 const KEPT_FOR = 60_000; // milliseconds for which a browser may still read a download
 
-const send = (url, options) =>
-  fetch(url, options).catch(() => {
-    throw new Error("The server does not answer.");
-  });
+export function unanswered() {
+  throw new Error("The server does not answer.");
+}
+
+const send = (url, options) => fetch(url, options).catch(unanswered);
 
 const failure = ({ status }, body) =>
   new Error(body?.detail ?? `The server answered with status ${status}.`, { cause: body });
@@ -20,7 +21,10 @@ const asJson = (body) => ({
 
 async function call(url, options) {
   const response = await send(url, options);
-  const body = await response.json().catch(() => null);
+  const body = await response.json().catch(() => {
+    // Such as a proxy's page for logging in, or an answer that broke off.
+    if (response.ok) throw new Error("The server’s answer could not be read.");
+  });
   // When every source fails, the answer still says why each did.
   if (response.ok || body?.sources) return body;
   throw failure(response, body);

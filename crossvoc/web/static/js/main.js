@@ -1,6 +1,6 @@
 // Shows the view that the URL names.
 
-import { get } from "./api.js";
+import { get, unanswered } from "./api.js";
 import { h, present } from "./dom.js";
 import { showQuery } from "./header.js";
 import { place, remember, restore, start } from "./place.js";
@@ -31,19 +31,22 @@ async function load(state, isStale) {
       ? state.get("view")
       : "home";
   try {
-    const [module, about] = await Promise.all([import(VIEWS.get(name)), get("federation")]);
+    const scripts = import(VIEWS.get(name)).catch(unanswered);
+    const [module, about] = await Promise.all([scripts, get("federation")]);
     return isStale() ? {} : await module[`${name}View`](state, about);
   } catch (error) {
     const notice = h("p.notice.bad", { role: "alert" }, error.message);
     const bare = href({ q: state.get("q") });
-    const again =
+    // By loading the page anew, since a browser does not ask twice for a script that failed.
+    const again = h("p", {}, h("button", { onclick: () => location.reload() }, "Try again"));
+    const plain =
       isSearch(state) &&
       state.has("q") &&
       state.size > 1 &&
       h("a", { href: bare }, "Search with no filter or setting");
     return {
       title: "Error",
-      content: h("div.page.stacked", {}, h("h1", {}, "That did not work"), notice, again),
+      content: h("div.page.stacked", {}, h("h1", {}, "That did not work"), notice, again, plain),
     };
   }
 }
