@@ -58,3 +58,13 @@ def test_a_failure_is_told_plainly_and_can_be_tried_again(page):
     page.route("**/api/search?*", lambda route: route.fulfill(body="<p>Please log in"))
     search_for(page, "dikes")
     expect(page.get_by_role("alert")).to_contain_text("answer could not be read")
+
+
+def test_a_count_that_fails_says_so(page):
+    page.route("**/api/totals?*", lambda route: route.abort())
+    page.goto("/?q=coastal+protection")
+    page.get_by_role("slider").evaluate("""slider => {
+        slider.value = 0;
+        slider.dispatchEvent(new Event("input"));
+    }""")
+    expect(page.locator(".probability strong")).to_contain_text("Not counted")

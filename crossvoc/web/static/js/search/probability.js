@@ -53,13 +53,14 @@ export async function probabilityControl(result, state, about) {
   const stops = [...new Set([...STOPS, cut])].sort((one, other) => other - one);
   const totals = new Map([[cut, result.total]]);
   async function countAt(cuts) {
-    const found = await get("totals", { ...parameters(state), cut: cuts }).catch(() => []);
+    const found = await get("totals", { ...parameters(state), cut: cuts });
     found.forEach((total, at) => totals.set(cuts[at], total));
   }
 
   // Each count costs a server one search, so with servers only the stop in hand is counted.
   const servers = about.sources.filter((each) => each.records === null).map((each) => each.name);
-  if (!result.sources.some((each) => servers.includes(each.name))) await countAt(stops);
+  if (!result.sources.some((each) => servers.includes(each.name)))
+    await countAt(stops).catch(() => null); // each is asked for again when it is in hand
   const isFlat = totals.size > 1 && new Set(totals.values()).size === 1;
   if (isFlat && cut === USUAL) return null;
 
@@ -76,10 +77,14 @@ export async function probabilityControl(result, state, about) {
     oninput() {
       const moved = show();
       clearTimeout(waiting);
-      if (!totals.has(moved)) waiting = setTimeout(() => countAt([moved]).then(show), PAUSE);
+      if (!totals.has(moved)) waiting = setTimeout(() => countLate(moved), PAUSE);
     },
     onchange: () => choose(stops[slider.value]),
   });
+  const countLate = (moved) =>
+    countAt([moved]).then(show, (error) => {
+      if (moved === stops[slider.value]) count.textContent = `Not counted. ${error.message}`;
+    });
   function choose(moved) {
     clearTimeout(waiting);
     slider.focus();
