@@ -261,3 +261,15 @@ def test_a_phone_in_the_dark(page, accessible):
     accessible(page)
     paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
     assert max(map(int, re.findall(r"\d+", paper))) < 50
+
+
+def test_a_servers_matches_past_the_ranked_ones_are_not_called_related(page):
+    def just_below_one(route):
+        answer = route.fetch().json()
+        for each in answer["hits"]:
+            each["score"] = min(each["score"], 0.9999)
+        route.fulfill(json=answer)
+
+    page.route("**/api/search?*", just_below_one)
+    page.goto("/?q=fisheries")
+    assert shown(page, ".hit h2, .border h2")[total(page)].startswith("The matches end here")

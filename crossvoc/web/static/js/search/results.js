@@ -14,9 +14,12 @@ import { normalised, parameters } from "./parameters.js";
 import { cutOf, probabilityControl } from "./probability.js";
 import { toolbar, total } from "./toolbar.js";
 
+// A match that was judged not relevant scores about 0, and any other about 1 or more.
+const DEMOTED = 0.5;
+
 /** The matches, and after a heading the related records. A judgement can move a hit across. */
 function lists(result, context) {
-  const end = result.hits.findLastIndex((each) => each.match && each.score >= 1) + 1;
+  const end = result.hits.findLastIndex((each) => each.match && each.score > DEMOTED) + 1;
   const border = result.hits.some((each) => !each.match) ? end : result.hits.length;
   const [matches, related] = [result.hits.slice(0, border), result.hits.slice(border)];
   const list = (hits) =>
