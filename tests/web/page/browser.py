@@ -13,6 +13,7 @@ ODD = [
         "subjects": {"classes": ["Z1"]},
     },
     {"id": "fine", "title": "A second zeppelin", "url": "https://example.org/fine"},
+    {"id": "sici", "title": "Airships", "doi": "10.1002/1097-4571(1999)50:1<9::aid>3.0.co;2-#"},
 ]
 
 

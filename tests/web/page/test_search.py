@@ -273,3 +273,11 @@ def test_a_servers_matches_past_the_ranked_ones_are_not_called_related(page):
     page.route("**/api/search?*", just_below_one)
     page.goto("/?q=fisheries")
     assert shown(page, ".hit h2, .border h2")[total(page)].startswith("The matches end here")
+
+
+def test_a_doi_is_linked_whole(page):
+    for address, link in ("q=airships", "Open"), ("view=record&source=odd&id=sici", "10.1002"):
+        page.goto(f"/?{address}")
+        expect(page.get_by_role("link", name=link).first).to_have_attribute(
+            "href", "https://doi.org/10.1002/1097-4571(1999)50%3A1%3C9%3A%3Aaid%3E3.0.co%3B2-%23"
+        )

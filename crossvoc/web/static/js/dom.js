@@ -43,6 +43,10 @@ export function external(address, text) {
   return h("a", { href: address, rel: "noopener noreferrer" }, text ?? address);
 }
 
+/** A DOI may have "#" and "?" in it. */
+export const doiAddress = (doi) =>
+  doi && `https://doi.org/${doi.split("/").map(encodeURIComponent).join("/")}`;
+
 export const section = (title, ...content) => h("section", {}, h("h2", {}, title), content);
 
 export const table = (header, rows) =>

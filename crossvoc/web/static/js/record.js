@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { backLink } from "./back.js";
-import { external, facts, h, section } from "./dom.js";
+import { doiAddress, external, facts, h, section } from "./dom.js";
 import { exportMenu } from "./export.js";
 import { gloss } from "./gloss.js";
 import { marksOf } from "./marks.js";
@@ -71,7 +71,7 @@ export async function recordView(state, about) {
       ["Language", record.language && languageName(record.language)],
       ...(isSeries ? seriesFacts(record) : []),
       ["Address", external(record.url) ?? record.url],
-      ["DOI", record.doi && external(`https://doi.org/${encodeURI(record.doi)}`, record.doi)],
+      ["DOI", external(doiAddress(record.doi), record.doi)],
       ["ISBN", record.isbn?.join("; ")],
     ]),
     assigned(record),

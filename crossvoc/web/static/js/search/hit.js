@@ -1,6 +1,6 @@
 // One hit.
 
-import { external, h, highlighted, present } from "../dom.js";
+import { doiAddress, external, h, highlighted, present } from "../dom.js";
 import { gloss } from "../gloss.js";
 import { href, recordHref } from "../state.js";
 import { tick } from "../ticks.js";
@@ -95,7 +95,7 @@ export function hit(found, { review, cut, language, marks }) {
       {},
       toggle,
       h("a", { href: href({ like: id, in: source }), id: `like-${key}` }, "More like this"),
-      external(found.url || (found.doi && `https://doi.org/${encodeURI(found.doi)}`), "Open"),
+      external(found.url || doiAddress(found.doi), "Open"),
       found.also_in.map((copy) => h("a", { href: recordHref(copy) }, `Also in ${copy.source}`)),
       marks?.buttons([found, ...found.also_in], language),
     ),
