@@ -281,3 +281,13 @@ def test_a_doi_is_linked_whole(page):
         expect(page.get_by_role("link", name=link).first).to_have_attribute(
             "href", "https://doi.org/10.1002/1097-4571(1999)50%3A1%3C9%3A%3Aaid%3E3.0.co%3B2-%23"
         )
+
+
+def test_a_browser_that_stores_nothing_can_search(page):
+    page.add_init_script("""for (const name of ["sessionStorage", "localStorage"])
+      Object.defineProperty(window, name, { get() { throw new Error("Access is denied") } })""")
+    page.goto(COAST)
+    page.locator(".hit .tick").first.check()
+    expect(page.locator(".tray")).to_contain_text("1 ticked")
+    page.locator(".hit h2 a").first.click()
+    expect(page.locator(".record h1")).to_be_visible()

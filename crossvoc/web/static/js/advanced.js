@@ -4,9 +4,10 @@ import { completing } from "./completion.js";
 import { h } from "./dom.js";
 import { anew } from "./search/parameters.js";
 import { go, lastSearch } from "./state.js";
+import { inTab } from "./storage.js";
 import { heading, schemeTag, termName } from "./wording.js";
 
-const STORED = "crossvoc.advanced";
+const STORED = inTab("advanced");
 const QUOTES = /["“”„«»]/g;
 const PIECES = /["“„«][^"“”»]*["“”»]|[^\s,;"“”„«»()]+/g;
 const PLAIN = /^(?!(AND|OR|NOT)$)[\p{L}\p{N}][\p{L}\p{M}\p{N}'’*?-]*$/u;
@@ -47,7 +48,7 @@ function written({ subjects, first, last, ...texts }) {
 
 /** The form as it was left, if it made the current query; else the query's words, if it is plain. */
 function filled(query) {
-  const stored = JSON.parse(sessionStorage.getItem(STORED));
+  const stored = JSON.parse(STORED.read());
   const isPlain = query.split(/\s+/).every((each) => PLAIN.test(each));
   if (stored && (stored.opened === query || written(stored) === query)) return stored;
   return { subjects: [], all: isPlain ? query : "" };
@@ -58,7 +59,7 @@ export function advancedView(state, about) {
   const values = { ...filled(opened), opened };
   const [query, chosen] = [h("code"), h("ul.chips")];
   function show() {
-    sessionStorage.setItem(STORED, JSON.stringify(values));
+    STORED.write(JSON.stringify(values));
     query.textContent = written(values) || "…";
   }
   function setSubjects(subjects) {

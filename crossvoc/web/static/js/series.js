@@ -4,9 +4,10 @@ import { address, get } from "./api.js";
 import { chart } from "./chart.js";
 import { external, h, select, table } from "./dom.js";
 import { recordHref, within } from "./state.js";
+import { inTab } from "./storage.js";
 import { number } from "./wording.js";
 
-const CHOSEN = "crossvoc.dimension"; // the list that has the focus, from one page to the next
+const CHOSEN = inTab("dimension"); // the list that has the focus, from one page to the next
 
 /** Each choice leads to the series of the data set that differs from this one in it alone. */
 async function narrowing({ source, id }) {
@@ -16,7 +17,7 @@ async function narrowing({ source, id }) {
     const chosen = choices.findIndex((each) => each.chosen);
     if (chosen < 0) options[chosen] = "–";
     return select(`dimension-${name}`, name, options, String(chosen), (at) => {
-      sessionStorage.setItem(CHOSEN, `dimension-${name}`);
+      CHOSEN.write(`dimension-${name}`);
       location.replace(recordHref({ source, id: choices[at].id })); // Back leads to the results
     });
   }
@@ -24,8 +25,8 @@ async function narrowing({ source, id }) {
 }
 
 export function lastDimension() {
-  const id = sessionStorage.getItem(CHOSEN);
-  sessionStorage.removeItem(CHOSEN);
+  const id = CHOSEN.read();
+  CHOSEN.write("");
   return id;
 }
 

@@ -4,13 +4,14 @@ import { h, notify } from "./dom.js";
 import { exportMenu } from "./export.js";
 import { start } from "./place.js";
 import { within } from "./state.js";
+import { inTab } from "./storage.js";
 import { number } from "./wording.js";
 
-const STORED = "crossvoc.ticks";
+const STORED = inTab("ticks");
 const MOST = 1000; // that one export takes
 
 const keyOf = ({ source, id }) => `${source}:${id}`;
-const ticked = () => new Map(JSON.parse(sessionStorage.getItem(STORED)) ?? []);
+const ticked = () => new Map(JSON.parse(STORED.read()) ?? []);
 const standsFor = new WeakMap(); // the records of each box
 
 function set(records, isOn) {
@@ -21,7 +22,7 @@ function set(records, isOn) {
   }
   if (all.size > MOST)
     notify(`At most ${number(MOST)} records can be ticked. Export all matches instead.`);
-  else sessionStorage.setItem(STORED, JSON.stringify([...all]));
+  else STORED.write(JSON.stringify([...all]));
   document.querySelectorAll(".tick").forEach(show);
   document.querySelector(".tray")?.replaceWith(tray());
 }

@@ -1,12 +1,13 @@
 // Who decides. The browser remembers the name; nobody checks it.
 
 import { h } from "../dom.js";
+import { inBrowser } from "../storage.js";
 import { ask, field } from "./dialog.js";
 
-const KEY = "crossvoc.reviewer";
+const NAME = inBrowser("reviewer");
 const WHEN = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
 
-export const reviewer = () => localStorage.getItem(KEY) ?? "";
+export const reviewer = () => NAME.read() ?? "";
 
 const labelled = () => (reviewer() ? `Reviewing as ${reviewer()}` : "Give your name");
 
@@ -15,7 +16,7 @@ export function askName() {
   const input = h("input", { id: "reviewer-name", value: reviewer(), ...attributes });
   const why = h("p.quiet", {}, "It is kept with each of your decisions, for the others to see.");
   return ask("Who is reviewing?", [why, field("Your name", input)], "Go on", () => {
-    localStorage.setItem(KEY, input.value.trim().replace(/\s+/g, " "));
+    NAME.write(input.value.trim().replace(/\s+/g, " "));
     document.getElementById("reviewer")?.replaceChildren(labelled());
     return reviewer();
   });
