@@ -153,6 +153,7 @@ def test_two_users_review_hundreds_of_mappings_at_once(tmp_path, serving, browse
 
 
 def test_reject_a_step_of_a_trail_and_see_the_other_ways(page):
+    page.clock.install()
     named(page).goto("/?q=coastal+protection&source=library")
     holding = hit(page, "Holding the line")
     button(holding, "Why this hit").click()
@@ -161,7 +162,9 @@ def test_reject_a_step_of_a_trail_and_see_the_other_ways(page):
     expect(page.get_by_role("dialog")).to_contain_text("E10 Hydraulic engineering is still reached")
     page.keyboard.press("Escape")
     expect(button(page, "Reject Coastal protection → E10")).to_have_count(0)
-    button(page, "Undo").click()
+    button(page, "Undo").focus()
+    page.clock.fast_forward(60_000)  # a notice stays while it has the focus
+    page.keyboard.press("Enter")
     expect(page.locator("#message")).to_contain_text("Took back")
 
 

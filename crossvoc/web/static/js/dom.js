@@ -130,10 +130,14 @@ export function menu(id, name, ...items) {
 const SHOWN_FOR = 8000; // milliseconds
 let hiding;
 
-/** A short notice at the foot of the window, which screen readers speak. */
+/** A short notice at the foot of the window, which screen readers speak. It stays while in use. */
 export function notify(...content) {
   const message = document.getElementById("message");
+  function hide() {
+    if (message.matches(":hover, :focus-within")) hiding = setTimeout(hide, SHOWN_FOR);
+    else message.replaceChildren();
+  }
   message.replaceChildren(...present(content));
   clearTimeout(hiding);
-  hiding = setTimeout(() => message.replaceChildren(), SHOWN_FOR);
+  hiding = setTimeout(hide, SHOWN_FOR);
 }
