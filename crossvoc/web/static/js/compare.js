@@ -4,7 +4,7 @@ import { address, get } from "./api.js";
 import { backLink } from "./back.js";
 import { chart } from "./chart.js";
 import { h, section, select, table } from "./dom.js";
-import { go, recordHref, refined, toggled } from "./state.js";
+import { halves, recordHref, setting, toggled } from "./state.js";
 import { number } from "./wording.js";
 
 const FREQUENCIES = ["annual", "half-yearly", "quarterly", "monthly"];
@@ -23,7 +23,6 @@ const RULES = {
 };
 const FILES = { csv: "CSV", xlsx: "Excel", svg: "SVG" };
 
-const setting = (name) => (value) => go(refined({ [name]: value || null }));
 const named = (values) => Object.fromEntries(values.map((each) => [each, each]));
 
 /** Series of different frequencies meet at the lowest. Only the user can say by which rule. */
@@ -121,7 +120,7 @@ async function comparison(series, records, state) {
 export async function compareView(state) {
   const series = state.getAll("series");
   const records = await Promise.all(
-    series.map((each) => each.split(/:(.*)/s)).map(([source, id]) => get("record", { source, id })),
+    series.map(halves).map(([source, id]) => get("record", { source, id })),
   );
   const item = (record, at) =>
     h(

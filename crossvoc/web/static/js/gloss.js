@@ -2,13 +2,13 @@
 
 import { get } from "./api.js";
 import { h } from "./dom.js";
-import { isWords } from "./wording.js";
+import { isWords, termKey } from "./wording.js";
 
 const answers = new Map();
 
 async function fill(element) {
   const { scheme, id } = element.dataset;
-  const key = `${scheme} ${id}`;
+  const key = termKey({ scheme, id });
   if (!answers.has(key))
     answers.set(
       key,

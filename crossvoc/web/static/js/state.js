@@ -24,6 +24,14 @@ export function toggled(name, value) {
   return refined({ [name]: others.length < values.length ? others : [...values, value] });
 }
 
+export const pageOf = (state) => Math.max(1, Number.parseInt(state.get("page"), 10) || 1);
+
+/** The address's `source:id` or `facet:value` as its two parts. The second may have colons. */
+export const halves = (text) => text.split(/:(.*)/s);
+
+/** For a list that sets one parameter of this view. The empty value removes it. */
+export const setting = (name) => (value) => go(refined({ [name]: value || null }));
+
 export const isSearch = (state) =>
   !state.has("view") && Boolean(state.get("q")?.trim() || state.get("like"));
 

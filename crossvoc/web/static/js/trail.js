@@ -3,7 +3,7 @@
 import { h, present } from "./dom.js";
 import { gloss } from "./gloss.js";
 import { rejectButton } from "./review/rejecting.js";
-import { RELATIONS, count, isWords, percent, term } from "./wording.js";
+import { RELATIONS, count, isWords, percent, term, termKey } from "./wording.js";
 
 const METHODS = { concordance: "curated", review: "reviewed", labels: "thesaurus" };
 
@@ -29,7 +29,7 @@ function isMapping(from, to) {
 function branches(ways, from, review) {
   const byFirst = new Map();
   for (const [step, ...rest] of ways.filter((way) => way.length)) {
-    const key = `${step.scheme} ${step.id}`;
+    const key = termKey(step);
     if (!byFirst.has(key)) byFirst.set(key, { step, onward: [] });
     byFirst.get(key).onward.push(rest);
   }

@@ -33,6 +33,9 @@ export const percent = (share) => `${Math.floor(100 * share + 1e-4)}%`;
 export const termName = ({ notation, label }) =>
   notation && notation !== label ? `${notation} ${label}` : label;
 
+/** As the API's `remove` takes it. */
+export const termKey = ({ scheme, id }) => `${scheme} ${id}`;
+
 /** The query for all that is about a concept. */
 export const heading = ({ scheme, id, notation }) => `${scheme}:"${notation || id}"`;
 

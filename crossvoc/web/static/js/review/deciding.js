@@ -2,15 +2,14 @@
 
 import { post } from "../api.js";
 import { h } from "../dom.js";
-import { isWords, termName } from "../wording.js";
+import { isWords, termKey, termName } from "../wording.js";
 import { ask } from "./dialog.js";
 import { askName, reviewer, signature } from "./reviewer.js";
 
 /** A word is named by its spelling, since its id is a stem. */
 export const side = ({ scheme, id, label }) => ({ scheme, id: isWords(scheme) ? label : id });
 export const pairName = ({ source, target }) => `${termName(source)} → ${termName(target)}`;
-const keyOf = ({ scheme, id }) => `${scheme} ${id}`;
-export const isSame = (one, other) => keyOf(one) === keyOf(other);
+export const isSame = (one, other) => termKey(one) === termKey(other);
 export const isSamePair = (one, other) =>
   [one.source, one.target].every((term) =>
     [other.source, other.target].some((each) => isSame(term, each)),

@@ -2,7 +2,7 @@
 
 import { get } from "../api.js";
 import { h, present } from "../dom.js";
-import { recordHref, refined } from "../state.js";
+import { pageOf, recordHref, refined } from "../state.js";
 import { RELATIONS, count, term } from "../wording.js";
 import { verdictOf } from "./deciding.js";
 import { undoButton } from "./rejecting.js";
@@ -34,7 +34,7 @@ export async function decisionsView(state, about) {
   const lists = await Promise.all([get("decisions"), get("subjects/decisions")]);
   const all = lists.flat().reverse();
   all.sort((one, other) => other.time.localeCompare(one.time));
-  const page = Number(state.get("page")) || 1;
+  const page = pageOf(state);
   const listed = all.slice((page - 1) * PAGE, page * PAGE).map((each) => item(each, about.review));
   const link = (to, text) => h("a.button", { href: refined({ page: to }) }, text);
   const pages = present([

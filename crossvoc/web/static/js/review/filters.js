@@ -2,7 +2,7 @@
 
 import { address } from "../api.js";
 import { h, menu, select } from "../dom.js";
-import { go, href, refined } from "../state.js";
+import { go, href, refined, setting } from "../state.js";
 import { isWords, schemeName, termName } from "../wording.js";
 
 const MOST_PARTS = 4;
@@ -31,7 +31,6 @@ export const asked = (state) =>
 export function filters(state, about, top) {
   const [from, to] = [state.get("from"), state.get("to")];
   const names = Object.fromEntries(thesauri(about).map((name) => [name, schemeName(name)]));
-  const set = (name) => (value) => go(refined({ [name]: value || null }));
   const turn = (source, target) =>
     go(refined({ from: source, to: target, ...(source !== from && { below: null, text: null }) }));
   const text = h("input", {
@@ -43,7 +42,7 @@ export function filters(state, about, top) {
   });
   function onsubmit(event) {
     event.preventDefault();
-    set("text")(text.value.trim());
+    setting("text")(text.value.trim());
   }
   return h(
     "form.buttons.settings.queue-filters",
@@ -51,7 +50,7 @@ export function filters(state, about, top) {
     select("queue-from", "From", names, from, (name) => turn(name, name === to ? from : to)),
     select("queue-to", "To", names, to, (name) => turn(name === from ? to : from, name)),
     Object.entries(CHOICES).map(([name, [label, options]]) =>
-      select(`queue-${name}`, label, options, state.get(name), set(name)),
+      select(`queue-${name}`, label, options, state.get(name), setting(name)),
     ),
     h("span.buttons", {}, text, h("button.small", { id: "queue-filter" }, "Filter")),
     top &&

@@ -2,12 +2,19 @@
 
 import { facts, h, select, table } from "../dom.js";
 import { gloss } from "../gloss.js";
-import { go, refined, toggled } from "../state.js";
-import { conceptLink, count, isWords, languageName, number, schemeTag } from "../wording.js";
+import { setting, toggled } from "../state.js";
+import {
+  conceptLink,
+  count,
+  isWords,
+  languageName,
+  number,
+  schemeTag,
+  termKey,
+} from "../wording.js";
 
 const FIRST_TERMS = 8; // of each scheme
 
-const key = ({ scheme, id }) => `${scheme} ${id}`;
 const name = (term) =>
   isWords(term.scheme) ? term.label : [schemeTag(term.scheme), " ", conceptLink(term), gloss(term)];
 
@@ -16,8 +23,8 @@ function chip(term, removable, own) {
   const remove = h(
     "a.cross",
     {
-      href: toggled("remove", key(term)),
-      id: own ? `term-${key(term)}` : null,
+      href: toggled("remove", termKey(term)),
+      id: own ? `term-${termKey(term)}` : null,
       "aria-label": `Search without ${term.label}`,
     },
     "×",
@@ -61,7 +68,7 @@ function sent(source, removable) {
 function alike(sources) {
   const groups = new Map();
   for (const source of sources) {
-    const what = [source.sent, ...source.asked.map(key)].join("\n");
+    const what = [source.sent, ...source.asked.map(termKey)].join("\n");
     groups.set(what, [...(groups.get(what) ?? []), source]);
   }
   return [...groups.values()];
@@ -75,8 +82,8 @@ const removed = (term) =>
     h(
       "a",
       {
-        href: toggled("remove", key(term)),
-        id: `term-${key(term)}`,
+        href: toggled("remove", termKey(term)),
+        id: `term-${termKey(term)}`,
         "aria-label": `Restore ${term.label}`,
       },
       "Restore",
@@ -94,9 +101,7 @@ function language(result, state, about) {
       [...codes, ...(given ? [given] : [])].map((code) => [code, languageName(code)]),
     ),
   };
-  return select("language", "Query in", options, given, (code) =>
-    go(refined({ lang: code || null })),
-  );
+  return select("language", "Query in", options, given, setting("lang"));
 }
 
 const operands = (all) =>
@@ -108,7 +113,7 @@ const operands = (all) =>
 
 export function searchedAs(result, state, about) {
   const removable = !state.has("like");
-  const distinct = new Set(result.sources.flatMap(({ asked }) => asked.map(key)));
+  const distinct = new Set(result.sources.flatMap(({ asked }) => asked.map(termKey)));
   const line = (words, list) => h("div.meaning", {}, h("span.quiet", {}, words), list);
   return h(
     "div.asked",

@@ -2,7 +2,7 @@
 
 import { h, section } from "../dom.js";
 import { gloss } from "../gloss.js";
-import { go, refined, toggled } from "../state.js";
+import { go, halves, refined, toggled } from "../state.js";
 import { languageName, layerName, number, schemeTag } from "../wording.js";
 import { layerControl } from "./layers.js";
 import { NARROWING, chosen, cleared } from "./parameters.js";
@@ -22,7 +22,7 @@ const valuesOf = (result, name) => result.facets.find((each) => each.name === na
 
 function label(name, { value, label }) {
   if (name === "subject") {
-    const [scheme, id] = value.split(/:(.*)/s);
+    const [scheme, id] = halves(value);
     return [schemeTag(scheme), " ", label, gloss({ scheme, id, label })];
   }
   if (name === "year") return spanName(value);
@@ -120,7 +120,7 @@ export function chips(result, state) {
       ),
     );
   function choice(each) {
-    const [name, value] = each.split(/:(.*)/s);
+    const [name, value] = halves(each);
     const known = valuesOf(result, name).find((listed) => listed.value === value);
     return chip(toggled("choose", each), label(name, known ?? { value, label: value }));
   }

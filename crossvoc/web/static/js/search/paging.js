@@ -6,8 +6,6 @@ import { refined } from "../state.js";
 export const PAGE = 10;
 const NEAR = 2; // pages on each side
 
-export const pageOf = (state) => Math.max(1, Number.parseInt(state.get("page"), 10) || 1);
-
 export function paging(page, pages) {
   const link = (to, text, rel) =>
     h(

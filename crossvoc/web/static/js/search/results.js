@@ -3,13 +3,14 @@
 import { get } from "../api.js";
 import { h } from "../dom.js";
 import { marksOf } from "../marks.js";
+import { pageOf } from "../state.js";
 import { tray } from "../ticks.js";
 import { count } from "../wording.js";
 import { searchedAs } from "./asked.js";
 import { chips, sidebar } from "./facets.js";
 import { hints, troubles, waysOut } from "./hints.js";
 import { hit } from "./hit.js";
-import { PAGE, pageOf, paging } from "./paging.js";
+import { PAGE, paging } from "./paging.js";
 import { normalised, parameters } from "./parameters.js";
 import { cutOf, probabilityControl } from "./probability.js";
 import { toolbar, total } from "./toolbar.js";

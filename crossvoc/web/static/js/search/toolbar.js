@@ -3,7 +3,7 @@
 import { address } from "../api.js";
 import { h, menu, select } from "../dom.js";
 import { FORMATS } from "../export.js";
-import { changed, go, recordHref, refined } from "../state.js";
+import { changed, recordHref, setting } from "../state.js";
 import { tickAll } from "../ticks.js";
 import { count, matches, number } from "../wording.js";
 import { parameters } from "./parameters.js";
@@ -52,7 +52,6 @@ function exporting(result, state) {
 
 export function toolbar(result, state) {
   const model = state.has("like") && recordHref({ source: state.get("in"), id: state.get("like") });
-  const sort = (order) => go(refined({ sort: order || null }));
   return h(
     "div.toolbar",
     {},
@@ -68,7 +67,7 @@ export function toolbar(result, state) {
       h(
         "div.buttons",
         {},
-        select("sort", "Sort", ORDERS, state.get("sort"), sort),
+        select("sort", "Sort", ORDERS, state.get("sort"), setting("sort")),
         exporting(result, state),
       ),
   );
