@@ -55,7 +55,6 @@ async function load(state, isStale) {
 async function render(known) {
   const [turn, state] = [++latest, current()];
   const page = ["view", "q", "like", "id", "page"].map((name) => state.get(name)).join("\n");
-  if (page !== asked) for (const each of document.querySelectorAll("dialog")) each.close();
   showQuery(page !== asked);
   asked = page;
   main.ariaBusy = "true";
@@ -98,6 +97,9 @@ addEventListener("scroll", () => {
 });
 addEventListener("navigate", () => render());
 addEventListener("refresh", () => render());
-addEventListener("popstate", () => render(history.state));
+addEventListener("popstate", () => {
+  for (const each of document.querySelectorAll("dialog")) each.close();
+  render(history.state);
+});
 addEventListener("pageshow", (event) => event.persisted && render(history.state));
 render(history.state);
