@@ -43,9 +43,12 @@ def test_a_view_that_loads_late_leaves_the_address_alone(page):
     page.get_by_role("link", name="Vocabularies").click()
     expect(page.locator("h1")).to_have_text("Vocabularies")
     requests[0].continue_()
-    assert page.evaluate("import('./static/js/search/results.js').then(() => location.search)") == (
-        "?view=schemes"
-    )
+    address = page.evaluate("""async () => {
+        await import("./static/js/search/results.js");
+        await new Promise((resolve) => setTimeout(resolve, 50));
+        return location.search;
+    }""")
+    assert address == "?view=schemes"
 
 
 def test_a_failure_is_told_plainly_and_can_be_tried_again(page):
