@@ -123,6 +123,8 @@ class Matrices(Stored):
     records: Counts
     label_rows: Counts
     """These two are not stored. Only `learn` has them."""
+    unseen: Mask
+    """The records that were held out from an earlier round of learning. Only `learn` has it."""
     on_trial = False
     """Whether records are held out. What does not lead to a thesaurus need not be learned then."""
 
@@ -157,6 +159,7 @@ class Matrices(Stored):
             label_languages={s: _languages(named, space.span(s)) for s in space.thesauri},
         )
         matrices.records, matrices.label_rows = records, labels
+        matrices.unseen = np.zeros(len(matrices), bool)
         return matrices
 
     def __len__(self) -> int:

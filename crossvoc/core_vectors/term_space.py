@@ -49,7 +49,6 @@ class TermSpace(Stored):
     """For each word, the one column that its stem has whatever the language."""
     parts = matrix_field()
     """Compounds by their parts."""
-    compounds = matrix_field()
     grams = matrix_field()
     """Words by their character n-grams."""
     words_by_gram = matrix_field()
@@ -81,7 +80,6 @@ class TermSpace(Stored):
         return cls.from_fields(
             **numbered.arrays,
             parts=parts,
-            compounds=sparse.transposed(parts),
             grams=sparse.transposed(by_gram),
             words_by_gram=by_gram,
             broader=broader,

@@ -18,8 +18,8 @@ DIMENSION = 192  # more gain next to nothing, and cost time in proportion
 SHARPNESS = np.float32(15)  # multiplies cosines before the softmax
 RATE = np.float32(0.028)
 START = np.float32(0.06)  # the first vectors' spread, by which equal words meet from the start
-BATCH = 1536  # a larger one has more rivals for each concept, and costs more
-EPOCHS, MOST_EPOCHS, LEAST_STEPS = 5, 20, 150  # few records are gone through more often
+BATCH = 1536  # a larger one has more negatives for each concept, and costs more
+EPOCHS, MOST_EPOCHS, LEAST_STEPS = 4, 20, 150  # few records are gone through more often
 DROPOUT = 0.2
 AT_ONCE = 2  # batches whose gradients are worked out side by side, on any number of cores
 ROWS_IN_CACHE = 1024  # of the table, updated at once
@@ -43,16 +43,23 @@ def embed(inputs: Matrix, table: Floats) -> Floats:
     return _unit(own @ table[used].astype(np.float32, copy=False))[0]
 
 
-def trained(
-    tasks: Sequence[Task], inputs: Callable[[int, Places, np.random.Generator], Matrix]
-) -> Floats:
-    """The table, by backpropagation with Adagrad. `inputs` shows some rows for one of the tasks."""
-    rng, width = np.random.default_rng(0), tasks[0].concepts.shape[1]
-    table = rng.random((width, DIMENSION), np.float32)
+def untrained(rows: int) -> tuple[Floats, Floats]:
+    """A table of random vectors, and for each the sum of its squared gradients so far."""
+    table = np.random.default_rng(0).random((rows, DIMENSION), np.float32)
     table -= 0.5
     table *= START * 12**0.5
-    squares = np.zeros(width, np.float32)
-    shares = [sparse.frequencies(task.truth) / len(task.rows) for task in tasks]
+    return table, np.zeros(rows, np.float32)
+
+
+def train(
+    table: Floats,
+    squares: Floats,
+    tasks: Sequence[Task],
+    inputs: Callable[[int, Places, np.random.Generator], Matrix],
+) -> None:
+    """By backpropagation with Adagrad, in place. `inputs` shows some rows for one of the tasks."""
+    rng = np.random.default_rng(1)
+    shares = [task.chances @ task.truth / task.chances.sum() for task in tasks]
 
     def step(number: int, places: Places, own: np.random.Generator) -> tuple[Matrix, Floats]:
         task = tasks[number]
@@ -63,7 +70,7 @@ def trained(
         both = sparse.vstack([x, task.concepts[columns]])
         return sparse.transposed(both), _gradient(both @ table, truth, in_batch)
 
-    shown = sum(float(task.chances.sum()) for task in tasks)
+    shown = sum(len(task.rows) for task in tasks)
     for _ in range(int(np.clip(LEAST_STEPS * BATCH // shown, EPOCHS, MOST_EPOCHS))):
         rounds = []
         for number, task in enumerate(tasks):
@@ -75,7 +82,6 @@ def trained(
             for by_term, gradient in in_threads(lambda each: step(*each), rounds[chosen]):
                 _descend(table, squares, by_term, gradient)
     table[squares == 0] = 0
-    return table
 
 
 def _gradient(sums: Floats, truth: Matrix, in_batch: Floats) -> Floats:

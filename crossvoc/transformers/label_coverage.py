@@ -11,12 +11,15 @@ from crossvoc.core_vectors.matrices import LabelKind, Matrices
 from crossvoc.core_vectors.sparse import Floats, Mask, Matrix, Places
 from crossvoc.core_vectors.stored import Stored, array_field, matrix_field
 from crossvoc.core_vectors.term_vector import Scheme
+from crossvoc.core_vectors.word_alignment import translation_probabilities
 
 WHOLE = 0.99  # the shares of a label's words add up to 1, but for rounding
 BY_WORDS, BY_GRAMS = 30, 15  # labels that are proposed
 IN_TEXT = 0.6  # what a word of the text counts in that, beside 1 for one of the title
 SHARPNESS = 3  # half a label says far less than half as much as the whole
 TRANSLATIONS, FAMILY_WORDS = 6, 12
+LABEL_REPEATS = 2  # two labels of a concept are a surer translation than a title and its subjects
+STEEPNESS = 30  # of the logarithm by which a weak translation counts far more than none
 MOST_COUNTED = 40_000  # records in which it is counted how often a label means its concept
 
 
@@ -37,7 +40,7 @@ class LabelCoverage(Stored):
     preferred = array_field()
     of_concept = matrix_field()
     lexicon = matrix_field()
-    """Words of titles by the label words that go with them, in whatever language."""
+    """Words by the words of labels that they are or translate, with weights up to 1."""
     habits = array_field()
     """Columns for each concept: its place in the thesaurus, and how often its labels meant it."""
 
@@ -70,7 +73,14 @@ class LabelCoverage(Stored):
             sparse.total(above, sparse.transposed(above)), profiles, FAMILY_WORDS
         )
         companions = (subjects.T @ sparse.sizes(subjects) + 3) / (sparse.frequencies(subjects) + 1)
-        traits = companions, np.log1p(sparse.sizes(of_concept)), np.log1p(sparse.frequencies(above))
+        traits = companions, np.log1p(sparse.frequencies(above))
+        is_main, spelt = named.kinds[rows] == LabelKind.MAIN, sparse.binary(parts)
+        main = sparse.scale_columns(of_concept, is_main) @ spelt
+        others = np.flatnonzero(~is_main).repeat(LABEL_REPEATS)
+        pairs = (
+            sparse.vstack([title, spelt[others]]),
+            sparse.vstack([subjects @ main, main[concepts[others]]]),
+        )
         return cls.from_fields(
             pairs=sparse.shares(fields["pairs"][rows]),
             profiles=profiles,
@@ -83,7 +93,7 @@ class LabelCoverage(Stored):
             concepts=concepts,
             preferred=(named.kinds[rows] != LabelKind.OTHER).astype(np.float32),
             of_concept=of_concept,
-            lexicon=_lexicon(title, sparse.binary(subjects @ (of_concept @ parts))),
+            lexicon=_lexicon(*map(sparse.binary, pairs), sparse.frequencies(spelt) > 0),
             habits=np.array([weights, *traits, *habits[0], *habits[1]], np.float32).T.copy(),
         )
 
@@ -116,7 +126,7 @@ class LabelCoverage(Stored):
             return candidates.sums_and_maxima(owners, by_label)[1]
 
         translated = self._translated(batch)
-        seen = Cells(sparse.total(batch["text"], translated))
+        seen = Cells(sparse.total(batch["title"], batch["text"], translated))
         title, head, text, near = map(
             seen.values_of, (batch["title"], batch["head"], batch["text"], translated)
         )
@@ -136,8 +146,15 @@ class LabelCoverage(Stored):
         found["of_title"] = best(at, of_title[cells])
         at, shares, cells = seen.overlaps(rows, self.parts, labels)
         found["parts"] = best(at, shares * np.maximum(near, anywhere)[cells])
-        weights = np.minimum(near, 1) * batch.idf[seen.columns]
-        found["parts.of_title"] = best(at, (weights / (seen.of_row(weights) + sparse.TINY))[cells])
+        of_label = np.bincount(at, shares * np.log1p(STEEPNESS * near[cells]), len(labels))
+        of_row = self._aligned(batch, seen, at, cells, len(labels))
+        for name, values in (
+            ("label", of_label),
+            ("title", of_row),
+            ("both", np.sqrt(of_label * of_row)),
+        ):
+            own = candidates.sums_and_maxima(owners, values.astype(np.float32))[1]
+            found |= {f"aligned.{name}": own, f"aligned.{name}.behind": candidates.behind(own)}
         grams = Cells(sparse.shares(sparse.binary(batch["grams"])))
         at, shares, cells = grams.overlaps(rows, self.grams, labels)
         found["grams"], found["of_grams"] = best(at, shares), best(at, grams.matrix.data[cells])
@@ -168,12 +185,28 @@ class LabelCoverage(Stored):
         whole = np.bincount(at, shares, len(labels)) > WHOLE
         return np.bincount(owners[whole], minlength=len(candidates)) > 0
 
-    def _translated(self, batch: Batch) -> Matrix:
-        def translate() -> Matrix:
-            title = sparse.binary(batch["title"])
-            return _at_most_one(sparse.total(title, sparse.product(title, self.lexicon)))
+    def _aligned(self, batch: Batch, seen: Cells, at: Places, cells: Places, count: int) -> Floats:
+        """For `count` labels, the mean over the title's words of their best translation in it.
 
-        return batch.once(id(self), translate)
+        The label at each of `at` has the word of that one of `cells` in `seen`.
+        """
+        title = sparse.shares(sparse.scale_columns(_at_most_one(batch["title"]), batch.idf))
+        words, weights, into = seen.overlaps(sparse.row_numbers(title), self.lexicon, title.indices)
+        credits = title.data[words] * np.log1p(STEEPNESS * weights)
+        met = sparse.rows(sparse.matrix(into, words, credits, (len(seen), title.nnz)), cells)
+        owners = at[sparse.row_numbers(met)]
+        _, first, pair = np.unique(
+            owners.astype(np.int64) << 32 | met.indices, return_index=True, return_inverse=True
+        )
+        best = np.zeros(len(first), np.float32)
+        np.maximum.at(best, pair, met.data)
+        return np.bincount(owners[first], best, count)
+
+    def _translated(self, batch: Batch) -> Matrix:
+        return batch.once(
+            id(self),
+            lambda: _at_most_one(sparse.product(sparse.binary(batch["title"]), self.lexicon)),
+        )
 
 
 def _at_most_one(m: Matrix) -> Matrix:
@@ -192,9 +225,11 @@ def _habits(records: Matrix, by_word: Matrix, owners: Matrix, subjects: Matrix) 
     ]
 
 
-def _lexicon(titles: Matrix, label_words: Matrix) -> Matrix:
-    """The cosine over the records of each title word with its nearest label words."""
-    a, b = (
-        sparse.scale_columns(m, (sparse.frequencies(m) + 1) ** -0.5) for m in (titles, label_words)
-    )
-    return sparse.top_product(sparse.transposed(a), b, TRANSLATIONS).sorted_indices()
+def _lexicon(titles: Matrix, labels: Matrix, in_labels: Mask) -> Matrix:
+    """The geometric mean of p(a | b) and p(b | a), raised where a word has only weak ones."""
+    forward, backward, _ = translation_probabilities(titles, labels)
+    both = forward * backward
+    best = sparse.strongest_in_rows(sparse.with_values(both, np.sqrt(both.data)), TRANSLATIONS)
+    raised = sparse.scale_rows(best, (sparse.by_row(best, best.data, np.maximum) + 0.02) ** -0.5)
+    same = np.flatnonzero(in_labels)
+    return _at_most_one(sparse.total(raised, sparse.matrix(same, same, 1, raised.shape)))

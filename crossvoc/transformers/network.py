@@ -17,7 +17,7 @@ from crossvoc.core_vectors.matrices import Matrices
 from crossvoc.core_vectors.sparse import Floats, Matrix, Places
 from crossvoc.core_vectors.stored import Stored, array_field
 from crossvoc.core_vectors.term_vector import Scheme, Term
-from crossvoc.core_vectors.vocabulary import looked_up
+from crossvoc.core_vectors.vocabulary import Hashes, looked_up
 from crossvoc.files.arrays import Arrays
 from crossvoc.thesauri.thesaurus import Thesauri
 from crossvoc.transformers.plugin import (
@@ -32,7 +32,7 @@ from crossvoc.transformers.plugin import (
 
 LEAST_RECORDS = 300  # with fewer, counting does better than a network
 MOST_CONCEPTS = 100_000  # of one thesaurus, those of most records; each costs every row time
-PROPOSED = 60
+PROPOSED = 90
 LIKENESS = 12  # multiplies the cosine of two concepts; at 0 only their probability counts
 # For each kind of input: its length, beside 1 for words, and how often training hides it.
 SPELT = 0.6  # what the words of a subject's label count, beside 1 for the subject
@@ -40,6 +40,7 @@ GRAMS, PAIRS, CLASSES, NAMES, FACTS, BROADER = 1.1, 0.4, 0.7, 0.3, 0.2, 0.45
 HIDDEN = {"title": 0.08, "text": 0.5, "context": 0.3}
 CLASSES_HIDDEN = 0.6
 LEAST_CHANCE = 0.25  # that an epoch shows a record for a thesaurus, where it has a richer one
+REVISITED = 0.2  # the chance for a record that it has learned from before, so as not to forget
 
 
 class Outputs(Stored):
@@ -57,19 +58,17 @@ class Network(BatchTransformer[Outputs]):
 
     @staticmethod
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
-        """An earlier table is kept, and only put into today's columns. Training takes long."""
+        """Training takes long, so it goes on from an earlier table, with the unseen records."""
         targets = [to for to in matrices.taught if matrices.both(to, to) >= LEAST_RECORDS]
         if not targets:
             return {}
         concepts, hashes = {to: _concepts(matrices, to) for to in targets}, matrices.space.hashes
-        if earlier:
-            order = earlier["hashes"].argsort()
-            columns: Places
-            units: Places = looked_up(earlier["hashes"][order], order, hashes)
-            columns = np.flatnonzero(units >= 0)
-            table = earlier["table"][units[columns]]
+        if earlier and not matrices.unseen.any():
+            known = _known(earlier, hashes)
+            columns: Places = np.flatnonzero(known >= 0)
+            table, squares = (earlier[name][known[columns]] for name in ("table", "squares"))
         else:
-            columns, table = _trained(matrices, concepts)
+            columns, table, squares = _trained(matrices, concepts, earlier)
         units = _units(columns, len(hashes))
 
         def outputs(to: Scheme) -> Outputs:
@@ -85,7 +84,7 @@ class Network(BatchTransformer[Outputs]):
                 places=_units(kept, len(span)),
             )
 
-        learned = {"hashes": hashes[columns], "units": units, "table": table}
+        learned = {"hashes": hashes[columns], "units": units, "table": table, "squares": squares}
         return {**learned, **by_thesaurus({to: outputs(to) for to in targets})}
 
     def edges(self) -> Iterator[Edge]:
@@ -188,8 +187,16 @@ def _concepts(matrices: Matrices, to: Scheme) -> Matrix:
     return sparse.with_values(m := itself + above + words + GRAMS * grams, m.data)
 
 
-def _trained(matrices: Matrices, concepts: dict[Scheme, Matrix]) -> tuple[Places, Floats]:
-    """The columns that have a vector, and the table. An input of a single record has none."""
+def _known(earlier: Arrays, hashes: Hashes) -> Places:
+    """For each term, its row in the earlier table, or -1."""
+    order = earlier["hashes"].argsort()
+    return looked_up(earlier["hashes"][order], order, hashes)
+
+
+def _trained(
+    matrices: Matrices, concepts: dict[Scheme, Matrix], earlier: Arrays
+) -> tuple[Places, Floats, Floats]:
+    """The columns that have a vector, the table and Adagrad's sums. Rare inputs have none."""
     space, indexed = matrices.space, sparse.sizes(matrices.subjects) > 0
     blocks = {name: sparse.scale_rows(m, indexed) for name, m in _blocks(matrices.training).items()}
     uses = sum(map(sparse.frequencies, blocks.values())) + 2 * sum(
@@ -197,13 +204,14 @@ def _trained(matrices: Matrices, concepts: dict[Scheme, Matrix]) -> tuple[Places
     )
     least = np.where(np.arange(space.width) < len(space.ids), 2, 3)
     columns = np.flatnonzero((uses >= least) & space.is_known(np.arange(space.width)))
-    units, richest = _units(columns, space.width), max(m.shape[0] for m in concepts.values())
+    units, most_concepts = _units(columns, space.width), max(m.shape[0] for m in concepts.values())
     classes = blocks.pop("classes")
     blocks = {name: _inputs(m, units, len(columns)) for name, m in blocks.items()}
     tasks, seen = [], np.zeros(len(matrices), bool)
     for to, own in concepts.items():
         rows, truth = matrices.indexed(to)
-        chances = np.where(seen[rows], max(LEAST_CHANCE, own.shape[0] / richest / 2), 1)
+        chances = np.where(seen[rows], max(LEAST_CHANCE, own.shape[0] / most_concepts / 2), 1)
+        chances *= np.where(matrices.unseen[rows], 1, REVISITED) if earlier else 1
         tasks.append(towers.Task(rows, truth, _inputs(own, units, len(columns)), chances))
         seen[rows] = True
 
@@ -222,7 +230,13 @@ def _trained(matrices: Matrices, concepts: dict[Scheme, Matrix]) -> tuple[Places
             _inputs(sparse.total(own, _spelt(own, matrices)), units, len(columns)), *others
         )
 
-    return columns, towers.trained(tasks, dressed).astype(np.float16)
+    table, squares = towers.untrained(len(columns))
+    if earlier:
+        known = _known(earlier, space.hashes[columns])
+        for new, old in (table, earlier["table"]), (squares, earlier["squares"]):
+            new[known >= 0] = old[known[known >= 0]]
+    towers.train(table, squares, tasks, dressed)
+    return columns, table.astype(np.float16), squares
 
 
 def _units(columns: Places, width: int) -> Places:

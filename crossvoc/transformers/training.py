@@ -99,11 +99,13 @@ def learn(
     """
     rehearsal, earlier = None, Learned(kept.arrays, kept.summary) if kept else None
     with TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as scratch:
-        if not kept and (held := opened().held_out()):
+        if held := None if kept else opened().held_out():
             progress(f"Learning from {len(held.rest):,} records, with {len(held.rows):,} held out")
             earlier, rehearsal = _tried(opened, thesauri, held, Path(scratch), progress)
             gc.collect()  # of the trial's model
         matrices = opened().matrices()
+        if held:
+            matrices.unseen = ~np.isin(np.arange(len(matrices)), held.rest)
         progress(f"Learning from all {len(matrices):,} records")
         model = _taught(matrices, thesauri, folder, earlier, same_terms=not kept)
     model.summary.routes = _usual_routes(model)
