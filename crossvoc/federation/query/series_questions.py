@@ -7,7 +7,7 @@ from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.federation.query.interpretation import Interpretation
 from crossvoc.sources.index.catalogue import Among
 from crossvoc.sources.series.finding.index import SeriesIndex
-from crossvoc.sources.series.finding.meeting import matches
+from crossvoc.sources.series.finding.matching import matches
 from crossvoc.sources.series.finding.question import read_question
 from crossvoc.sources.series.finding.scoring import Answers, Encoded
 

@@ -151,4 +151,4 @@ def understood(reading: Reading, found: ResultSet, first: Places) -> set[str]:
     if is_unconnected(reading, found):
         return set(map(str.lower, answers.question.words))
     at = np.isin(answers.index.rows, first)
-    return {each.ask.text.lower() for each in answers.evidence if each.series[at].any()}
+    return {each.clause.text.lower() for each in answers.evidence if each.series[at].any()}

@@ -58,7 +58,7 @@ Encoded = Callable[[str], Nearness]
 class SeriesEvidence(NamedTuple):
     """How well one clause is met."""
 
-    ask: Clause
+    clause: Clause
     series: Floats
     words: Floats
     """How well it stands for each word of the lexicon."""
@@ -88,7 +88,7 @@ class Answers:
             scores += np.float32(weight / sum(each.weight for each in self.evidence)) * series
             if clause.role in ("word", "flow") or clause.sites:
                 np.maximum(told, series > matching.UNPLACED if clause.sites else series, out=told)
-        words = [each.is_spelt for each in self.evidence if each.ask.role == "word"]
+        words = [each.is_spelt for each in self.evidence if each.clause.role == "word"]
         if self.encoded and not all(words):
             likeness, near = self.encoded(self.question.subject).topics, np.zeros_like(scores)
             near[likeness.at] = likeness.values
@@ -102,7 +102,9 @@ class Answers:
     @property
     def unmet(self) -> list[str]:
         """The words for which no label has any other."""
-        return [e.ask.text for e in self.evidence if e.ask.role == "word" and not e.series.any()]
+        return [
+            e.clause.text for e in self.evidence if e.clause.role == "word" and not e.series.any()
+        ]
 
     def groups(self, series: Places) -> Places:
         """A key that is the same for those of one data set that differ in nothing asked for."""
@@ -207,7 +209,7 @@ class Answers:
     def _place_factor(self) -> Floats:
         index, left = self.index, np.ones(len(self.index), np.float32)
         for side, role in enumerate(("place", "partner")):
-            if own := [each.series for each in self.evidence if each.ask.role == role]:
+            if own := [each.series for each in self.evidence if each.clause.role == role]:
                 left *= 1 - ELSEWHERE * (1 - np.max(own, axis=0)) * (index.sites[0] >= 0)
             else:
                 left *= 1 - UNASKED_PLACE * index.parts[side]
@@ -219,7 +221,9 @@ class Answers:
         index = self.index
         if period := self.question.period:
             is_other = index.frequencies != matching.frequency_of(period)
-            has_value = np.any([e.series for e in self.evidence if e.ask.role == "period"], axis=0)
+            has_value = np.any(
+                [e.series for e in self.evidence if e.clause.role == "period"], axis=0
+            )
             own: Floats = (1 - STALE * is_other - EMPTY * ~has_value).astype(np.float32)
             return own
         latest = min(index.last_days.max(initial=0), date.today().toordinal())

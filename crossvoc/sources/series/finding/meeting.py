@@ -1,3 +1,0 @@
-"""The former name of `matching`."""
-
-from crossvoc.sources.series.finding.matching import matches as matches
