@@ -2,7 +2,7 @@
 
 import { h, section, table } from "../dom.js";
 import { href } from "../state.js";
-import { bar, count, isWords, number, schemeName } from "../wording.js";
+import { bar, count, isWords, schemeName } from "../wording.js";
 import { browseHref, queueLinks } from "./browse.js";
 import { schemeGraph } from "./graph.js";
 
@@ -34,7 +34,7 @@ const card = ({ name, concepts, records, isAlone }, about) =>
   );
 
 function row({ source, target, quality, curated, records, methods }) {
-  const grounds = [curated && "curated", records > 0 && `${number(records)} records with both`];
+  const grounds = [curated && "curated", records > 0 && `${count(records, "record")} with both`];
   return [
     `${schemeName(source)} → ${schemeName(target)}`,
     quality === null ? h("span.quiet", {}, "not measured") : bar(quality),
