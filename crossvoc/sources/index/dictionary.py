@@ -12,7 +12,7 @@ from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.stored import Stored, array_field, matrix_field, part_field
 from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.term_vector import language_of
-from crossvoc.core_vectors.text.analysis import unaccented, words
+from crossvoc.core_vectors.text.analysis import fold, unaccented, words
 from crossvoc.core_vectors.tokens import WORD_FIELDS, Tokens, hyphenated_words
 from crossvoc.core_vectors.vocabulary import Strings, Vocabulary
 from crossvoc.sources.index.entries import plain_text, spread_initials
@@ -31,6 +31,7 @@ NAME_SLOP = 6  # words of one name between those that were typed, as in the name
 SHORTEST_CORRECTED = 4  # shorter words are one slip away from too many others
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_SPELT_UMLAUT = re.compile("|".join(_UMLAUTS.values()))
 _WILDCARDS = {"*": ".*", "?": ".", "#": ".?"}
 
 
@@ -43,7 +44,7 @@ class Dictionary(Stored):
     forms = matrix_field()
     """Stems by their words."""
     other_spellings = part_field(Vocabulary)
-    """Such as "mueller" and "postwar", for which records have "muller" and "post war"."""
+    """Such as "mueller" and "postwar", for which records have "muller" and "post war". Sorted."""
     indexed_spellings = part_field(Strings)
 
     @classmethod
@@ -65,6 +66,7 @@ class Dictionary(Stored):
             for word, own in zip(written, plain[-1], strict=True):
                 if not word.isascii() and (spelt := unaccented(word.translate(_UMLAUTS))) != own:
                     spellings[spelt] = own
+        spellings = dict(sorted(spellings.items()))
         vocabulary = Vocabulary.of(sorted({""}.union(*plain)))
         numbered: list[Places] = list(map(vocabulary.places, plain))
         every, columns = (
@@ -91,7 +93,7 @@ class Dictionary(Stored):
             near = tuple(rewritten(part, self.pattern) for part in condition.parts)
             return Near(near, condition.slop, condition.ordered)
         if isinstance(condition, Wildcard):
-            return Wildcard(unaccented(condition.pattern))
+            return self._truncated(Wildcard, fold(condition.pattern))
         assert isinstance(condition, Phrase | Prefix)
         texts = {condition.text: None}
         for word in hyphenated_words(condition.text):
@@ -100,7 +102,7 @@ class Dictionary(Stored):
         for text in texts:
             parts = [self._spelt(word) for word in words(text)]
             if isinstance(condition, Prefix) and parts:
-                parts[-1] = Prefix(unaccented(words(text)[-1]))
+                parts[-1] = self._truncated(Prefix, words(text)[-1])
             ways += [_in_order(parts)] if parts else []
         return joined(AnyOf, ways)
 
@@ -136,16 +138,7 @@ class Dictionary(Stored):
             place = self.words.place(leaf.text)
             return np.array([place] * (place > 0), np.int32)
         assert isinstance(leaf, Prefix | Wildcard)
-        start = leaf.text if isinstance(leaf, Prefix) else re.split(r"[*?#]", leaf.pattern)[0]
-        first, end = (
-            bisect_left(self.words, text, 1, len(self.words))
-            for text in (start, f"{start}\U0010ffff")
-        )
-        places = np.arange(first, end, dtype=np.int32)
-        if isinstance(leaf, Prefix):
-            return places
-        fits = re.compile(wildcard_expression(leaf.pattern)).fullmatch
-        return places.compress([bool(fits(word)) for word in self.words.taken(places)])
+        return _fitting(self.words, leaf, 1)
 
     def stems(self, word: str) -> Places:
         """The columns of all that is written so, in any language and with any accents."""
@@ -174,11 +167,29 @@ class Dictionary(Stored):
         return self.words[places[self.uses[places].argmax()]] if len(places) else ""
 
     def _spelt(self, word: str, *, split: bool = True) -> Condition:
-        ways = dict.fromkeys([unaccented(word), unaccented(word.lower().translate(_UMLAUTS))])
+        ways = dict.fromkeys(plain_spellings(word))
         if (place := self.other_spellings.place(unaccented(word))) >= 0:
             ways[self.indexed_spellings[place]] = None
         pieces = (way.split() for way in ways if split or " " not in way)
         return joined(AnyOf, (_in_order([Phrase(piece) for piece in own]) for own in pieces if own))
+
+    def _truncated(self, kind: type[Prefix | Wildcard], text: str) -> Condition:
+        ways: list[Condition] = list(map(kind, plain_spellings(text)))
+        if _SPELT_UMLAUT.search(plain := unaccented(text)):
+            indexed = self.indexed_spellings.taken(_fitting(self.other_spellings, kind(plain)))
+            ways += (Phrase(word) for word in indexed if " " not in word)
+        return joined(AnyOf, ways)
+
+
+def plain_spellings(word: str) -> list[str]:
+    """Without accents; and with its umlauts spelt out, if it has any.
+
+    >>> plain_spellings("Müller"), plain_spellings("café")
+    (['muller', 'mueller'], ['cafe'])
+    """
+    if word.isascii():
+        return [word.lower()]
+    return list(dict.fromkeys(map(unaccented, (word, word.lower().translate(_UMLAUTS)))))
 
 
 def wildcard_expression(pattern: str) -> str:
@@ -187,6 +198,17 @@ def wildcard_expression(pattern: str) -> str:
     return "".join(
         [pieces[0], *(f"(?>.*?{p})" for p in pieces[1:-1]), *(f".*{p}" for p in pieces[1:][-1:])]
     )
+
+
+def _fitting(ordered: Strings, leaf: Prefix | Wildcard, low: int = 0) -> Places:
+    """The places, from `low` on, of the sorted words that meet a truncation."""
+    start = leaf.text if isinstance(leaf, Prefix) else re.split(r"[*?#]", leaf.pattern)[0]
+    first, end = (bisect_left(ordered, text, low) for text in (start, f"{start}\U0010ffff"))
+    places = np.arange(first, end, dtype=np.int32)
+    if isinstance(leaf, Prefix):
+        return places
+    fits = re.compile(wildcard_expression(leaf.pattern)).fullmatch
+    return places.compress([bool(fits(word)) for word in ordered.taken(places)])
 
 
 def _in_order(parts: Sequence[Condition]) -> Condition:

@@ -65,3 +65,22 @@ def test_a_correction_is_the_commonest_word_one_slip_away(typed, meant):
     tokens = Tokens.of([Record("", "Harbour ball bill ball Küste", "en")])
     dictionary, _ = Dictionary.of([tokens], (), TermSpace.of([tokens], Tokens.of(()), ()))
     assert dictionary.correction(typed) == meant
+
+
+@pytest.mark.parametrize(
+    ("condition", "expected"),
+    [
+        (Prefix("müll"), "Müller Mueller Mullet"),
+        (Prefix("muell"), "Müller Mueller"),
+        (Prefix("mull"), "Müller Mullet"),
+        (Prefix("anna muell"), "Müller Mueller"),
+        (Wildcard("MÜLL?R"), "Müller Mueller"),
+        (Wildcard("*uell?r"), "Müller Mueller"),
+        (Near((Prefix("muell"), Phrase("anna")), 1), "Müller Mueller"),
+        (Prefix("aarh"), "Århus"),
+    ],
+)
+def test_a_truncation_meets_both_spellings_of_an_umlaut(condition, expected):
+    names = ["Zöllner", "Müller", "Mueller", "Mullet", "Århus", "Bär"]
+    found = meeting([Record("", f"Anna {name}", "de") for name in names], condition)
+    assert [names[row] for row in found.nonzero()[0]] == expected.split()
