@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import chain, islice
 from multiprocessing.process import BaseProcess
 from threading import Thread
@@ -32,6 +33,7 @@ KEPT_MEMORY = 31 << 20  # bytes; just below the most that glibc adapts to
 LOOK_PAUSE = 0.2  # seconds between two looks at lasting workers
 
 _job: Callable[[Any], Any] | None = None
+_may_fork = ContextVar("may_fork", default=True)
 
 
 def in_parallel(
@@ -105,9 +107,19 @@ def keep_running(work: Callable[[], None], count: int, is_over: Callable[[], boo
             each.join()
 
 
+@contextmanager
+def in_one_process() -> Iterator[None]:
+    """For work that a search does: a fork would inherit the locks that other threads hold."""
+    before = _may_fork.set(False)
+    try:
+        yield
+    finally:
+        _may_fork.reset(before)
+
+
 def cores() -> int:
     """How many processes may work. Only Linux forks safely, and a worker starts none of its own."""
-    return _usable_cores() if sys.platform == "linux" and _job is None else 1
+    return _usable_cores() if sys.platform == "linux" and _job is None and _may_fork.get() else 1
 
 
 def _usable_cores() -> int:

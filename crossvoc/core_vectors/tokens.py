@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from crossvoc.core_vectors import sparse
-from crossvoc.core_vectors.parallel import in_parallel
+from crossvoc.core_vectors.parallel import in_one_process, in_parallel
 from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.stored import Stored, array_field, part_field
 from crossvoc.core_vectors.term_vector import Scheme, language_of, text_scheme
@@ -124,6 +124,7 @@ class Tokens(Unstemmed):
     """The same, but for a word without its language."""
 
     @classmethod
+    @in_one_process()
     def of(cls, records: Iterable[Indexed]) -> "Tokens":
         writer = TokenWriter()
         for record in records:

@@ -9,6 +9,7 @@ from itertools import count
 import numpy as np
 
 from crossvoc.core_vectors import sparse
+from crossvoc.core_vectors.parallel import in_one_process
 from crossvoc.core_vectors.stored import Stored, array_field, matrix_field, part_field
 from crossvoc.core_vectors.text.analysis import fold, unaccented, words
 from crossvoc.core_vectors.tokens import (
@@ -47,6 +48,7 @@ class Entries(Stored):
     hyphenated = part_field(Strings)
 
     @classmethod
+    @in_one_process()
     def of(cls, records: Iterable[Record]) -> "Entries":
         return cls.joined([unstemmed_entries(records)])
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.matrices import Counts, Matrices
+from crossvoc.core_vectors.parallel import in_one_process
 from crossvoc.core_vectors.sparse import Mask
 from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.term_vector import TermVector
@@ -19,6 +20,7 @@ from crossvoc.sources.request import Condition, Terms, rewritten
 from crossvoc.thesauri.terms import LabelTokens
 
 
+@in_one_process()
 def meeting(
     records: Sequence[Record], condition: Condition, labels: Sequence[Description] = ()
 ) -> Mask:

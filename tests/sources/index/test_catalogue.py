@@ -1,7 +1,11 @@
+import os
+
 import pytest
 
+from crossvoc.core_vectors import parallel, term_space, tokens
 from crossvoc.core_vectors.term_vector import Term, TermVector
 from crossvoc.core_vectors.text.analysis import analyzer
+from crossvoc.sources.index.entries import Entries
 from crossvoc.sources.index.standalone import meeting
 from crossvoc.sources.record import Category, Observation, Record, Series
 from crossvoc.sources.request import (
@@ -87,3 +91,14 @@ def concept(scheme, id, weight=1.0):
 def test_a_condition_finds_these_records(condition, expected):
     assert [RECORDS[row].id for row in meeting(RECORDS, condition).nonzero()[0]] == expected.split()
     assert not len(meeting([], condition))
+
+
+def test_hits_with_many_words_are_analysed_without_a_fork(monkeypatch):
+    monkeypatch.setattr(tokens, "STEMMED_AT_ONCE", 2)
+    monkeypatch.setattr(term_space, "SPLIT_AT_ONCE", 2)
+    monkeypatch.setattr(parallel, "_usable_cores", lambda: 2)
+    monkeypatch.delattr(os, "fork")
+    cores = parallel.cores()
+    assert len(tokens.Tokens.of(RECORDS)) == len(Entries.of(RECORDS)) == 4
+    assert meeting(RECORDS, Phrase("gift")).tolist() == [False, True, True, False]
+    assert parallel.cores() == cores
