@@ -1,7 +1,8 @@
 """The signals in random-indexing space: the cosine of words, and of relations as HRRs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -162,17 +163,21 @@ class VectorSignals:
 
     def _table(self, texts: Iterable[Sequence[tuple[str, str]]]) -> RelationTable:
         """Each text is (language, part) pairs. Parsers misread titles, so neighbours count too."""
-        parsed = self._arrays["parsed"].tolist()
+        parsed, rest = self._arrays["parsed"].tolist(), iter(texts)
 
-        def relations(language: str, text: str) -> list[Relation]:
-            try:
-                more = next(parsed_relations([text], language)) if language in parsed else []
-            except NoParserError as error:
-                remedy = "Or run `crossvoc build`, which then does without the parser."
-                raise NoParserError(
-                    f"This store was built with parsed relations. {error}\n{remedy}"
-                ) from error
-            return [*neighbour_relations(text, language), *more]
+        def relations() -> Iterator[list[Relation]]:
+            while run := list(islice(rest, RECORDS_AT_ONCE)):
+                more = {
+                    language: parsed_relations(own, language)
+                    for language in parsed
+                    if (own := [each for text in run for code, each in text if code == language])
+                }
+                for text in run:
+                    found: list[Relation] = []
+                    for language, each in text:
+                        found += neighbour_relations(each, language)
+                        found += next(more[language]) if language in more else ()
+                    yield found
 
         def idf(stems: Sequence[str]) -> Floats:
             rarity: Floats = self._matrices.batch_idf[
@@ -180,6 +185,10 @@ class VectorSignals:
             ]
             return rarity
 
-        return RelationTable.of(
-            ([r for each in text for r in relations(*each)] for text in texts), idf
-        )
+        try:
+            return RelationTable.of(relations(), idf)
+        except NoParserError as error:
+            remedy = "Or run `crossvoc build`, which then does without the parser."
+            raise NoParserError(
+                f"This store was built with parsed relations. {error}\n{remedy}"
+            ) from error

@@ -7,6 +7,7 @@ import pytest
 
 from crossvoc.core_vectors import sparse, syntax
 from crossvoc.core_vectors.hrr import normalise
+from crossvoc.core_vectors.relations import Relation
 from crossvoc.federation.ranking import vector_signals
 from crossvoc.federation.ranking.pool import Pool
 from crossvoc.files.errors import CrossvocError
@@ -91,6 +92,24 @@ def test_a_parser_that_came_after_the_build_is_not_used(project, no_parser, monk
     monkeypatch.setattr(syntax, "has_parser", lambda language: True)
     monkeypatch.setattr(vector_signals, "parsed_relations", None)
     assert scores(project.open(), "dog bites man") == before
+
+
+def test_each_language_is_parsed_in_one_call_and_each_record_gets_its_own(project, monkeypatch):
+    calls = []
+
+    def parsed(texts, language):
+        calls.append((language, texts))
+        return (
+            [Relation("subject_verb", text, str(n)) for n in range(len(text))] for text in texts
+        )
+
+    monkeypatch.setattr(syntax, "has_parser", lambda language: True)
+    monkeypatch.setattr(vector_signals, "parsed_relations", parsed)
+    titles = {"Sea": "en", "Deich": "de", "Digues": "fr", "Dike": "en"}
+    records = [{"id": title, "title": title, "language": code} for title, code in titles.items()]
+    index = project.sources(RELATIONS, all=records).built().snapshot().index
+    assert sorted(calls) == [("de", ["Deich"]), ("en", ["Sea", "Dike"])]
+    assert np.diff(index.ranked.descriptions["relations.starts"]).tolist() == [3, 5, 0, 4]
 
 
 # "levee" never stands beside "dike", but beside the same word.
