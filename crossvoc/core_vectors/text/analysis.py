@@ -115,6 +115,15 @@ def cased_words(text: str) -> list[str]:
     return _split("".join(pieces))
 
 
+def acronyms(text: str) -> list[tuple[int, str]]:
+    """Where the words start whose capitals `cased_words` keeps, and those words.
+
+    >>> acronyms("A guide to IT security")
+    [(11, 'IT')]
+    """
+    return [(match.start(), match[0]) for match in _ACRONYM.finditer(text)]
+
+
 def unaccented(word: str) -> str:
     """One spelling for a word in any case, with or without accents, in either Han script.
 

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Set
 from itertools import compress
 
-from crossvoc.core_vectors.text.analysis import analyzer, spellings
+from crossvoc.core_vectors.text.analysis import acronyms, analyzer, spellings
 from crossvoc.federation.results import Snippet
 
 LENGTH = 240  # characters: about three lines of a terminal
@@ -18,9 +18,10 @@ _SENTENCE_END = re.compile(r"[.!?] |[。！？]")
 def highlights(text: str, language: str, stems: Set[str]) -> list[tuple[int, int]]:
     """Where the words with these stems are. Overlapping n-grams make one span."""
     spans: list[tuple[int, int]] = []
-    for token in analyzer(language).tokens(text, stems):
-        start, end = spans.pop() if spans and token.start <= spans[-1][1] else token[2:]
-        spans.append((start, max(end, token.end)))
+    found = [(token.start, token.end) for token in analyzer(language).tokens(text, stems)]
+    for first, last in sorted(found + [(at, at + len(w)) for at, w in _acronyms(text, stems)]):
+        start, end = spans.pop() if spans and first <= spans[-1][1] else (first, last)
+        spans.append((start, max(end, last)))
     return spans
 
 
@@ -48,7 +49,8 @@ def _densest(text: str, language: str, stems: Set[str]) -> tuple[int, int]:
     stem, lowered = analyzer(language).stem, text.lower()
     words = list(set(spellings(text)))
     matching = compress(words, map(stems.__contains__, map(stem, words)))
-    places = sorted([(place, stem(word)) for word in matching for place in _places(lowered, word)])
+    places = [(place, stem(word)) for word in matching for place in _places(lowered, word)]
+    places = sorted(places + _acronyms(text, stems))
     reach = LENGTH - LEAD
     starts, found = [place for place, _ in places], [each for _, each in places]
     stretches = [
@@ -56,6 +58,12 @@ def _densest(text: str, language: str, stems: Set[str]) -> tuple[int, int]:
         for at, start in enumerate(starts)
     ]
     return max(stretches, key=lambda stretch: stretch[0], default=(0, 0))
+
+
+def _acronyms(text: str, stems: Set[str]) -> list[tuple[int, str]]:
+    """One that is a stop word in lower case, such as WHO, has its capitals as its stem."""
+    found = acronyms(text) if any(map(str.isupper, stems)) else []
+    return [(place, word) for place, word in found if word in stems]
 
 
 def _places(text: str, word: str) -> Iterator[int]:

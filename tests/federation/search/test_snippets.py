@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -21,6 +22,18 @@ def test_the_stretch_with_most_different_words_is_shown():
 
 def test_a_word_inside_another_is_no_match():
     assert shown({"en": f"A party. {FILLER}Modern art."}, "art")[1] == ["art"]
+
+
+@pytest.mark.parametrize(
+    ("query", "text", "expected"),
+    [
+        ("WHO", "Those who advise the WHO.", ["WHO"]),
+        ("IT security", "Is it Müller's IT security?", ["IT", "security"]),
+        ("hepatitis A", "A study of a case of hepatitis A.", ["hepatitis", "A"]),
+    ],
+)
+def test_an_acronym_is_marked_and_the_stop_word_is_not(query, text, expected):
+    assert shown({"en": f"Who has it? {FILLER}{text} {FILLER}"}, query)[1] == expected
 
 
 def test_with_no_match_the_text_is_shown_from_its_start():
