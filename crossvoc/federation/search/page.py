@@ -1,9 +1,8 @@
 """One page of a ranking, with the records, snippets and trails of its hits only."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from typing import Literal
 
 from crossvoc.core_vectors.sparse import Places
@@ -17,7 +16,7 @@ from crossvoc.federation.search.reading import interpret
 from crossvoc.federation.search.reasons import Subject, reasons, subjects_of
 from crossvoc.federation.search.search import Ranking
 from crossvoc.federation.search.series_hits import language_warnings, summary_of, understood
-from crossvoc.federation.search.snippets import highlights, snippet
+from crossvoc.federation.search.snippets import StemsIn, highlights, snippet, stems_to_mark
 from crossvoc.federation.search.statuses import cautions, outcome, statuses
 from crossvoc.federation.search.trails import Labeller
 from crossvoc.federation.store.snapshot import Snapshot
@@ -63,10 +62,8 @@ def page(snapshot: Snapshot, ranking: Ranking, options: Options) -> SearchResult
 
 def hits(ranking: Ranking, rows: Places, first_rank: int, *, explain: bool) -> list[Hit]:
     meaning, subjects = ranking.reading.meaning, subjects_of(ranking, rows)
-    labeller, stems_in = (
-        Labeller(ranking.found.snapshot.thesauri, meaning.language),
-        cache(meaning.stems),
-    )
+    labeller = Labeller(ranking.found.snapshot.thesauri, meaning.language)
+    stems_in = stems_to_mark(meaning.stems, ranking.reading.query.condition)
     trails = reasons(ranking, subjects) if explain else {}
     return [
         _hit(
@@ -87,7 +84,7 @@ def _hit(
     row: int,
     rank: int,
     subjects: Sequence[Subject],
-    stems_in: Callable[[str], Set[str]],
+    stems_in: StemsIn,
     trails: list[Trail],
     explained: Labeller | None,
 ) -> Hit:
@@ -118,7 +115,7 @@ def _hit(
         subjects=[explained.term(term.weighing(p), trail=False) for term, p in subjects]
         if explained
         else [],
-        title_highlights=highlights(record.title, language, stems_in(language)),
+        title_highlights=highlights(record.title, language, stems_in(record.title, language)),
         snippet=snippet(texts, asked, stems_in),
         authors=list(record.authors),
         year=record.year,

@@ -9,7 +9,7 @@ FILLER = "Nothing of note happened here. " * 30
 
 
 def shown(texts, query, language="en"):
-    found = snippet(texts, language, lambda code: set(analyzer(code).stems(query)))
+    found = snippet(texts, language, lambda _, code: set(analyzer(code).stems(query)))
     return found.text, [found.text[start:end] for start, end in found.highlights]
 
 
@@ -45,6 +45,43 @@ def test_the_language_with_a_match_is_preferred():
     assert shown(texts, "Küste") == ("Große Küsten.", ["Küsten"])
 
 
+TITLES = ["Küstenschutz heute", "Post-war dikes", "Postwar years", "Müller & Co", "Mueller again"]
+
+
+@pytest.fixture(scope="module")
+def literal(project_class, tmp_path_factory):
+    records = [{"id": title, "title": title, "text": f"{FILLER}{title}."} for title in TITLES]
+    return project_class(tmp_path_factory.mktemp("literal")).sources(all=records).built()
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("küst*", ["Küstenschutz"]),
+        ("k?sten*tz", ["Küstenschutz"]),
+        ("post*", ["Post", "Postwar"]),
+        ("postw*", ["Post war", "Postwar"]),
+        ("postwar", ["Post war", "Postwar"]),
+        ('"postwar"', ["Post war", "Postwar"]),
+        ('"postwar yea*"', ["Postwar years"]),
+        ('"post-war"', ["Post war", "Postwar"]),
+        ("küst* NEAR/2 heu*", ["Küstenschutz heute"]),
+        ("müll*", ["Mueller", "Müller"]),
+        ("muell*", ["Mueller", "Müller"]),
+        ('"mueller"', ["Mueller", "Müller"]),
+        ("küst* NOT (heu* AND moon)", ["Küstenschutz"]),
+        ("küst* OR author:heu*", ["Küstenschutz"]),
+    ],
+)
+def test_what_meets_a_truncation_or_another_spelling_is_marked(literal, query, expected):
+    def marked(text, spans):
+        return " ".join(text[start:end] for start, end in spans)
+
+    hits = literal.search(query, related=False).hits
+    assert sorted(marked(hit.title, hit.title_highlights) for hit in hits) == expected
+    assert sorted(marked(hit.snippet.text, hit.snippet.highlights) for hit in hits) == expected
+
+
 def test_overlapping_ngrams_are_one_highlight():
     assert highlights("日本の海岸保全", "ja", set(analyzer("ja").stems("海岸保全"))) == [(3, 7)]
 
@@ -52,7 +89,7 @@ def test_overlapping_ngrams_are_one_highlight():
 @given(st.text(max_size=600), st.text(max_size=20))
 def test_highlights_lie_in_order_within_a_short_text(text, query):
     stems = set(analyzer("de").stems(f"{query} {text[-20:]}"))
-    found = snippet({"de": text}, "de", lambda _: stems)
+    found = snippet({"de": text}, "de", lambda *_: stems)
     assert (found is None) == (not text.split())
     if found:
         edges = [edge for span in found.highlights for edge in span]
