@@ -12,7 +12,7 @@ from crossvoc.federation.search.asking import NOT_ASKED
 from crossvoc.federation.search.conditions import Conditions
 from crossvoc.federation.store.members import Local, Member
 from crossvoc.federation.store.snapshot import Snapshot
-from crossvoc.sources.index.catalogue import Clause, Holds, Listed, Occurs
+from crossvoc.sources.index.catalogue import Clause, Holds, Listed, Occurs, evaluated
 from crossvoc.sources.request import AllOf, Answer, AnyOf, Not, leaves, rewritten
 
 
@@ -79,18 +79,12 @@ def _by_work(conditions: Conditions, tree: Any) -> Any:
 
 def _meeting(snapshot: Snapshot, tree: Any) -> Mask:
     index = snapshot.index
-    if isinstance(tree, _ByWork):
-        found = index.catalogue.matching(tree.clause, index.inverted.postings)
+
+    def met(leaf: _ByWork) -> Mask:
+        found = index.catalogue.matching(leaf.clause, index.inverted.postings)
         return index.works.spread(found & snapshot.live_rows)
-    if isinstance(tree, Not):
-        return ~_meeting(snapshot, tree.part)
-    found = np.full(len(index.inverted), isinstance(tree, AllOf))
-    for part in tree.parts:
-        if isinstance(tree, AnyOf):
-            found |= _meeting(snapshot, part)
-        elif not (found := found & _meeting(snapshot, part)).any():
-            break
-    return found
+
+    return evaluated(tree, met, len(index.inverted))
 
 
 def _found_in(

@@ -1,7 +1,7 @@
 """The exact set of records that meets a condition, and the values by which sets are counted."""
 
 import dataclasses
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -221,22 +221,7 @@ class Catalogue(Stored):
 
     def matching(self, clause: Any, postings: Matrix) -> Mask:
         """For each record, whether it meets the clause."""
-        if isinstance(clause, Not):
-            return ~self.matching(clause.part, postings)
-        if isinstance(clause, AllOf):
-            found = np.ones(len(self), bool)
-            for each in clause.parts:
-                if not (found := found & self.matching(each, postings)).any():
-                    break
-            return found
-        found = np.zeros(len(self), bool)
-        parts: Sequence[Any] = clause.parts if isinstance(clause, AnyOf) else [clause]
-        for each in parts:
-            if isinstance(each, AllOf | AnyOf | Not):
-                found |= self.matching(each, postings)
-            else:
-                found[self._rows(each, postings)] = True
-        return found
+        return evaluated(clause, lambda leaf: self._rows(leaf, postings), len(self))
 
     def words_of(self, source: int) -> Places:
         """For a source in a cluster: the dictionary's word for each number of its tokens."""
@@ -314,6 +299,26 @@ class Catalogue(Stored):
             return Holds(self._named(self.positions(name).rows(pattern, self.dictionary.numbers)))
 
         return joined(AnyOf, map(within, SEARCHED.get(field, (field,))))
+
+
+def evaluated(tree: Any, met: Callable[[Any], Mask | Places], size: int) -> Mask:
+    """For each row, whether it meets a Boolean tree. `met` gives a leaf's rows, or their mask."""
+    if isinstance(tree, Not):
+        return ~evaluated(tree.part, met, size)
+    if isinstance(tree, AllOf):
+        found = np.ones(size, bool)
+        for each in tree.parts:
+            if not (found := found & evaluated(each, met, size)).any():
+                break
+        return found
+    found = np.zeros(size, bool)
+    for each in tree.parts if isinstance(tree, AnyOf) else [tree]:
+        own = evaluated(each, met, size) if isinstance(each, AllOf | AnyOf | Not) else met(each)
+        if own.dtype == bool:
+            found |= own
+        else:
+            found[own] = True
+    return found
 
 
 def filing(title: str) -> str:
