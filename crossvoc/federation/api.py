@@ -35,10 +35,9 @@ from crossvoc.federation.results import (
     ThesaurusReport,
     Translation,
 )
-from crossvoc.federation.search.matches import Matches
+from crossvoc.federation.search.matches import Matches, retrieved
 from crossvoc.federation.search.options import CUT, MOST_HITS, Keywords, Options
 from crossvoc.federation.search.page import page
-from crossvoc.federation.search.retrieval import retrieved
 from crossvoc.federation.search.search import like, search, totals
 from crossvoc.federation.search.trails import Labeller
 from crossvoc.federation.store.folder import Store

@@ -1,11 +1,14 @@
 """Every match of a query. Its records are read only as they are asked for."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from crossvoc.core_vectors.sparse import Places
 from crossvoc.federation.results import Hit
 from crossvoc.federation.search.options import Options
 from crossvoc.federation.search.page import hits, page
 from crossvoc.federation.search.search import Ranking
+from crossvoc.federation.store.members import Member
 from crossvoc.sources.record import Record
 
 AT_ONCE = 500  # hits
@@ -38,10 +41,9 @@ class Matches:
 
     def records(self) -> Iterator[tuple[str, Record]]:
         """Each with the name of its source. A report is whole."""
-        found = self._ranking.found
-        for row in map(int, self._rows):
-            member, record = found.member(row), found.record(row)
-            yield member.profile.name, member.get(record.part_of) if record.part_of else record
+        return (
+            (member.profile.name, record) for member, record in _whole(self._ranking, self._rows)
+        )
 
     def exported(self, format: str) -> Iterator[str]:
         """The pieces of a file in one of `EXPORT_FORMATS`."""
@@ -50,3 +52,19 @@ class Matches:
         return exported(
             self.records(), format, self._ranking.found.snapshot.thesauri, self.summary.language
         )
+
+
+def retrieved(ranking: Ranking, options: Options) -> Iterator[Record]:
+    """The whole records of one page. An id that another local source has too becomes SOURCE:ID."""
+    rows = ranking.rows(options.offset + options.limit, options.sort)[options.offset :]
+    for member, record in _whole(ranking, rows):
+        others = (each for each in ranking.found.snapshot.local.values() if each is not member)
+        is_shared = any(each.rows_of(record.id) for each in others)
+        yield replace(record, id=f"{member.profile.name}:{record.id}") if is_shared else record
+
+
+def _whole(ranking: Ranking, rows: Places) -> Iterator[tuple[Member, Record]]:
+    """Each row's source and record; for a passage, its whole report."""
+    for row in map(int, rows):
+        member, record = ranking.found.member(row), ranking.found.record(row)
+        yield member, member.get(record.part_of) if record.part_of else record

@@ -36,6 +36,11 @@ class Reading:
     answers: Answers | None = None
     """If there are series, how well each answers the query's words."""
 
+    def weighted_words(self) -> list[Term]:
+        """The query's words in all languages, each weighted by its slot too."""
+        slots = (slot for own in self.meaning.words.values() for slot in own)
+        return [term.weighing(term.weight * slot.weight) for slot in slots for term in slot.terms]
+
 
 def interpret(snapshot: Snapshot, query: Query, options: Options) -> Reading:
     interpreter, headings = snapshot.interpreter(options.methods), snapshot.headings()

@@ -81,12 +81,7 @@ def reasons(ranking: Ranking, subjects: dict[int, list[Subject]]) -> dict[int, l
         ends = [inferred.get((row, each.concept[:2]), each.concept) for each in own]
         found[row] += (end for end, each in zip(ends, own, strict=True) if not each.is_doubtful)
         last_resort[row] = ends
-    words = [
-        term.weighing(term.weight * slot.weight)
-        for slots in meaning.words.values()
-        for slot in slots
-        for term in slot.terms
-    ]
+    words = ranking.reading.weighted_words()
     space, improved, profile = (
         ranking.reading.mapper.matrices.space,
         ranking.scored.improved,

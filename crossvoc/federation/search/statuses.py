@@ -51,9 +51,7 @@ def statuses(ranking: Ranking, explained: Labeller | None = None) -> list[Source
 
 def _asked(ranking: Ranking) -> list[Term]:
     """The words and concepts by which local records were ranked."""
-    slots = (slot for own in ranking.reading.meaning.words.values() for slot in own)
-    words = [term.weighing(term.weight * slot.weight) for slot in slots for term in slot.terms]
-    return [*words, *ranking.scored.signals.concepts]
+    return [*ranking.reading.weighted_words(), *ranking.scored.signals.concepts]
 
 
 def status(reply: Reply, explained: Labeller | None = None) -> SourceStatus:
