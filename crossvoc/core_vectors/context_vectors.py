@@ -15,9 +15,10 @@ import numpy as np
 import scipy.sparse as sp
 
 from crossvoc.core_vectors import sparse
-from crossvoc.core_vectors.random_indexing import Hashes, IndexVectors, Vectors
+from crossvoc.core_vectors.random_indexing import IndexVectors, Vectors
 from crossvoc.core_vectors.sparse import Floats, Matrix, Places
 from crossvoc.core_vectors.stored import Stored, array_field, flatten, matrix_field
+from crossvoc.core_vectors.vocabulary import Hashes
 from crossvoc.files.arrays import part
 
 BLOCK_CELLS = 1 << 24  # dense cells at work at once; larger blocks are fewer, and take more memory
@@ -158,8 +159,7 @@ class UnitContextVectors(Stored):
 
     def sums(self, weights: Matrix) -> Vectors:
         """For each row of term weights, the weighted sum of the terms' vectors."""
-        scaled = sparse.with_values(weights, weights.data * self.scales[weights.indices])
-        sums = self._rest.sums(scaled)
+        sums = self._rest.sums(sparse.scale_columns(weights, self.scales))
         sums += weights.astype(np.float32, copy=False)[:, self.kept_terms] @ self.kept
         return sums
 

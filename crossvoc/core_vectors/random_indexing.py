@@ -13,9 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from crossvoc.core_vectors.vocabulary import stable_hashes
+from crossvoc.core_vectors.vocabulary import Hashes, stable_hashes
 
-Hashes = NDArray[np.uint64]
 Vectors = NDArray[np.float32]
 
 # For each byte, eight signs: each of its four lowest bits gives (+1, -1) or (-1, +1).

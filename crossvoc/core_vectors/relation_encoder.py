@@ -12,9 +12,10 @@ from typing import Any, Literal
 import numpy as np
 
 from crossvoc.core_vectors import hrr
-from crossvoc.core_vectors.random_indexing import Hashes, IndexVectors, Vectors, random_bits
+from crossvoc.core_vectors.random_indexing import IndexVectors, Vectors, random_bits
 from crossvoc.core_vectors.relations import KINDS, Kind, RelationTable
 from crossvoc.core_vectors.sparse import Floats, Places
+from crossvoc.core_vectors.vocabulary import Hashes
 
 Binding = Literal["roles", "pair"]
 

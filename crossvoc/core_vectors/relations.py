@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, Self, get_args
 
 import numpy as np
 
-from crossvoc.core_vectors.sparse import Floats, Places
+from crossvoc.core_vectors.sparse import Floats, Places, ranges
 from crossvoc.core_vectors.stored import Stored, array_field
 from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.core_vectors.vocabulary import stable_hashes
@@ -84,5 +84,4 @@ class RelationTable(Stored):
         """For every relation of these texts: its place in the arrays, and its text's in `rows`."""
         starts = self.starts[rows]
         sizes = self.starts[rows + 1] - starts
-        owners = np.repeat(np.arange(len(rows)), sizes)
-        return np.arange(len(owners)) + (starts - (sizes.cumsum() - sizes))[owners], owners
+        return ranges(starts, sizes), np.arange(len(rows)).repeat(sizes)

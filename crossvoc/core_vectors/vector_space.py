@@ -106,7 +106,7 @@ class VectorSpace:
         return self._vectors
 
     def _embed(self, counts: Matrix) -> "Floats | Matrix":
-        weights = sparse.with_values(counts, counts.data * self._idf()[counts.indices])
+        weights = sparse.scale_columns(counts, self._idf())
         if self.representation == "exact":
             return sparse.unit_rows(weights)
         if self.representation == "index":

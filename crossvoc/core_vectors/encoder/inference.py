@@ -19,6 +19,7 @@ from crossvoc.core_vectors.encoder.recipe import (
     require_libraries,
 )
 from crossvoc.core_vectors.encoder.tokens import TextTokenizer
+from crossvoc.core_vectors.hrr import normalise
 
 Embeddings = NDArray[np.float32]
 
@@ -116,11 +117,11 @@ class Encoder:
             values = np.hstack([POOLINGS[mode](tokens) for mode in self._recipe.pooling])
             for n, layer in enumerate(self._recipe.layers):
                 if layer == "Normalize":
-                    values = _unit(values)
+                    values = normalise(values)
                 else:
                     weight, bias = self._dense[f"weight{n}"], self._dense[f"bias{n}"]
                     values = ACTIVATIONS[layer](values @ weight.T + bias)
-        return _unit(values)
+        return normalise(values).astype(np.float32, copy=False)
 
 
 def _batches(lengths: list[int]) -> Iterator[list[int]]:
@@ -128,11 +129,6 @@ def _batches(lengths: list[int]) -> Iterator[list[int]]:
     for length, group in groupby(np.argsort(lengths, kind="stable").tolist(), lengths.__getitem__):
         rows, size = list(group), max(1, BATCH_TOKENS // max(length, 1))
         yield from (rows[at : at + size] for at in range(0, len(rows), size))
-
-
-def _unit(rows: Embeddings) -> Embeddings:
-    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-    return np.asarray(rows / np.maximum(lengths, 1e-12), np.float32)
 
 
 def _session(network: Path) -> Any:

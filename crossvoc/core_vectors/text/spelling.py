@@ -11,7 +11,7 @@ GRAM = 4  # shorter n-grams match more cognates, and more strangers
 # Letters that European languages write for one another: Zelle, cell; Physik, fisica.
 _ALIKE = str.maketrans("kzyäöüàáâçèéêìíîòóôùúñ", "cciaouaaaceeeiiiooouun")
 
-COMPOUNDING = frozenset({"af", "da", "de", "et", "fi", "hu", "is", "nb", "nl", "nn", "no", "sv"})
+COMPOUNDING = frozenset({"af", "da", "de", "et", "fi", "hu", "is", "nl", "no", "sv"})
 _LINKS = ("", "s", "e", "n", "en", "es", "er", "ens", "ungs")
 _LINKS_BY_END = {end: [link for link in _LINKS if link[-1:] in ("", end)] for end in "senr"}
 SHORTEST_PART = 3

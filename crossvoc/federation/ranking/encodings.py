@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from crossvoc.core_vectors import sparse
+from crossvoc.core_vectors import hrr, sparse
 from crossvoc.core_vectors.encoder import Encoder
 from crossvoc.core_vectors.matrices import Matrices
 from crossvoc.core_vectors.sparse import Floats, Places, Sparse
@@ -80,7 +80,7 @@ class Encodings(Stored):
         """With one unit vector for each owner."""
         owners, places = np.unique(self.owners, return_inverse=True)
         sums = sparse.matrix(places, self.texts, 1, (len(owners), len(self.vectors))) @ self.vectors
-        vectors = sums / (np.linalg.norm(sums, axis=1, keepdims=True) + sparse.TINY)
+        vectors = hrr.normalise(sums)
         return self.from_fields(vectors=vectors, texts=np.arange(len(owners)), owners=owners)
 
     def likeness(self, query: Floats, chance: float) -> Floats:
