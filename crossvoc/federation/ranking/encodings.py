@@ -132,7 +132,10 @@ class Senses:
         return TermVector.of(likely.scheme, [*likely.scaled(1 - share), *found], add=True)
 
     def records(self, text: str, found: float, pool: Pool) -> Floats:
-        """Each record's likeness. It counts the more, the less of the text words have `found`."""
+        """Cosine of the query with each record's best passage, rescaled so that chance is 0.
+
+        It weighs the more, the smaller the share `found` of the query's words that are indexed.
+        """
         scores = np.zeros(len(pool), np.float32)
         if len(self._records.owners):
             likeness = self._records.likeness(self._encoded(text), self._encoder.chance)

@@ -50,7 +50,10 @@ class QueryNetwork:
     def hidden(
         self, key: str, typed: TermVector, *, generalises: bool, blind: bool = False
     ) -> Sparse:
-        """A judged query has its own unit alone. With `blind`, it counts as never judged."""
+        """The judged queries like this one, with their cosines less a threshold.
+
+        A judged query has its own unit alone, at 1. With `blind`, it counts as never judged.
+        """
         own = list(self.queries).index(key) if key in self.queries else None
         if own is not None and not blind:
             return Sparse.of([own])

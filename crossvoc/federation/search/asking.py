@@ -200,7 +200,10 @@ def _in_part(reply: Reply, fault: Answer) -> Reply:
 
 
 def _sieved(reply: Reply, sieve: Condition, thesauri: Thesauri) -> Reply:
-    """Those that have all the words are taken to come first, so one that lacks some ends them."""
+    """Splits a server's hits into matches and related records by a condition.
+
+    The matches are taken to come first, so a hit that fails it means that there are no more.
+    """
     met = checked(reply.records, sieve, thesauri)
     more, ids = reply.more and len(met) == len(reply.records), {record.id for record in met}
     return replace(

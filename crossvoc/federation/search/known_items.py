@@ -36,7 +36,7 @@ class Known(NamedTuple):
 def known_items(
     catalogue: Catalogue, text: str, meaning: Interpretation, record: Callable[[int], Record]
 ) -> list[Known]:
-    """The surest way of naming first."""
+    """Records that the query names by identifier, title, citation or author, the surest first."""
     plain = plain_text(text)
     words = plain.split()
     if len(words) > LONGEST_CITATION or not text:

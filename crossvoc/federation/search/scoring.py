@@ -1,4 +1,4 @@
-"""One score for each record of a result set: its signals merged, and above that its standing."""
+"""Final scores: merged signals in [0, 1), plus bands for matches, known items and judgements."""
 
 from collections.abc import Mapping
 from dataclasses import replace

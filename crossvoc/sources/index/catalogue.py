@@ -93,6 +93,8 @@ Clause = Tree[Holds | Occurs | HasValue | Listed | Among]
 
 
 class Catalogue(Stored):
+    """Positional index, facet values and exact keys, for Boolean matching."""
+
     starts = array_field()
     """The first row of each source, and the number of all."""
     dictionary = part_field(Dictionary)

@@ -51,7 +51,7 @@ class Dictionary(Stored):
     def of(
         cls, collections: Sequence[Tokens], hyphenated: Iterable[str], space: TermSpace
     ) -> tuple["Dictionary", list[Places]]:
-        """Also gives, for each collection, the word of each of its tokens' numbers."""
+        """The sorted unaccented words, and for each collection its tokens' places among them."""
         spellings = {text.replace(" ", ""): text for text in hyphenated}
         counts, plain = [], []
         for tokens in collections:
