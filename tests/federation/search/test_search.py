@@ -1,8 +1,11 @@
+from typing import get_type_hints
+
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from crossvoc.federation import Federation, UsageError
+from crossvoc.federation.search.options import Keywords, Options
 
 STATED = ["labels", "concordance"]
 
@@ -149,3 +152,7 @@ def test_an_assigned_subject_is_given_by_id_or_label(built_demo):
     by_id = search('assigned:"topics:https://example.org/topics/t11"')
     assert by_label.total == by_id.total == 2
     assert "Did you mean" in search('assigned:"topics:Coastal protectio"').warnings[0]
+
+
+def test_the_keywords_of_a_search_are_its_options():
+    assert get_type_hints(Keywords) == get_type_hints(Options)
