@@ -92,7 +92,8 @@ def test_a_small_change_is_indexed_and_many_small_ones_are_learned_from(project)
     report, told = steps(federation)
     assert "Reading partner" in told and "Reading web" not in told
     assert not report.learned and report.learning_reason.startswith("1 of 50 records")
-    assert ids(federation, "zeppelins") == ids(federation, 'classes:"L 900"') == {"p4"}
+    assert ids(federation, "zeppelins", related=False) == {"p4"}
+    assert ids(federation, 'classes:"L 900"') == {"p4"}
     assert "p4" in ids(federation, "topics:T1") and federation.warnings() == []
 
     project.append("web.jsonl", filler(1, "g"))
