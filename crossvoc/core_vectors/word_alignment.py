@@ -41,13 +41,15 @@ def _partners(a: Matrix, b: Matrix) -> Matrix:
 
     Dice's coefficient would give a rare word only rare partners, and miss a common translation.
     """
-    share_of_b, parts = sparse.frequencies(b) / b.shape[0], []
-    for words in batches(sparse.transposed(a)):
-        joint = words @ b
+    (rows, own), (columns, theirs) = sparse.compacted(a), sparse.compacted(b)
+    share_of_b, parts = sparse.frequencies(theirs) / b.shape[0], []
+    for words in batches(sparse.transposed(own)):
+        joint = words @ theirs
         expected = np.repeat(sparse.sizes(words), sparse.sizes(joint)) * share_of_b[joint.indices]
         joint.data = (joint.data - BY_CHANCE) * np.log1p(joint.data / expected) ** 2
         parts.append(sparse.strongest_in_rows(joint, PARTNERS))
-    return sparse.binary(sparse.vstack(parts))
+    best, shape = sparse.vstack(parts), (a.shape[1], b.shape[1])
+    return sparse.matrix(rows[sparse.row_numbers(best)], columns[best.indices], 1, shape)
 
 
 def _meetings(a: Matrix, b: Matrix, partners: Matrix) -> tuple[Places, Places, Places]:
@@ -65,7 +67,7 @@ def _meetings(a: Matrix, b: Matrix, partners: Matrix) -> tuple[Places, Places, P
 
 def _expect(pair: Places, token: Places, giver: Places, passages: Matrix) -> Floats:
     """Expectation maximisation. A token may also come from no word, as often as it is common."""
-    from_nothing = (sparse.frequencies(passages) / passages.nnz)[passages.indices]
+    from_nothing = (sparse.frequencies(passages) / max(passages.nnz, 1))[passages.indices]
     probability: Floats = np.full(len(giver), 0.1)
     for _ in range(ROUNDS):
         claims = probability[pair]

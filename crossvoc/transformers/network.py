@@ -198,7 +198,9 @@ def _trained(
 ) -> tuple[Places, Floats, Floats]:
     """The columns that have a vector, the table and Adagrad's sums. Rare inputs have none."""
     space, indexed = matrices.space, sparse.sizes(matrices.subjects) > 0
-    blocks = {name: sparse.scale_rows(m, indexed) for name, m in _blocks(matrices.training).items()}
+    blocks = _blocks(matrices.training)
+    for name, m in blocks.items():
+        blocks[name] = sparse.scale_rows(m, indexed)
     uses = sum(map(sparse.frequencies, blocks.values())) + 2 * sum(
         map(sparse.frequencies, concepts.values())
     )

@@ -21,6 +21,7 @@ Concepts = dict[Scheme, TermVector]
 
 GUESSED = 12  # concepts kept for free text
 LEAST_PROBABILITY = 0.002
+RARITY = 0.6  # the power of a guessed concept's records by which its weight is divided
 SUREST = 5  # guessed concepts whose narrower and broader ones count too
 ACCOMPANIED, COMPANIONS = 3, 20  # so many concepts bring up to so many that go with them
 COUNTED_RECORDS = 500  # of one concept; more change its companions little
@@ -140,7 +141,7 @@ def guessed(
     labels: LabelSearch | None,
     removed: Collection[Key],
 ) -> list[Term]:
-    """The concepts that free text may mean, each with its probability and its share of all.
+    """The concepts that free text may mean, each with its probability and its weight.
 
     They are sought in the most telling thesaurus, in any that has only records of its own (such as
     a nomenclature's index entries), and by label in any that nothing else leads to.
@@ -162,8 +163,16 @@ def guessed(
         likely = TermVector(scheme, tuple(without(likely, removed)[:GUESSED]))
         likely = labels(asked, likely) if labels else likely
         kept = [t for t in without(likely, removed) if t.weight >= LEAST_PROBABILITY]
-        found += (term._replace(probability=term.weight) for term in kept)
+        found += _by_rarity(matrices, [term._replace(probability=term.weight) for term in kept])
     return found
+
+
+def _by_rarity(matrices: Matrices, likely: Sequence[Term]) -> Iterable[Term]:
+    """The same total weight, with more for rare concepts, whose few records must not drown."""
+    weights = np.array([term.weight for term in likely])
+    shifted = weights * (matrices.df[matrices.space.columns_of(likely)] + 10) ** -RARITY
+    shifted *= weights.sum() / (shifted.sum() + sparse.TINY)
+    return map(Term.weighing, likely, shifted.tolist())
 
 
 def have_records(mapper: Mapper, concepts: Iterable[Term]) -> bool:
