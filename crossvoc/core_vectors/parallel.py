@@ -30,6 +30,7 @@ CHUNKS_PER_CORE = 16
 WAITING_PER_CORE = 2  # items of a stream; more keep no worker busier, and take memory
 MOST_THREADS = 4  # more mostly wait for the interpreter
 KEPT_MEMORY = 31 << 20  # bytes; just below the most that glibc adapts to
+WORTH_COLLECTING = 5000  # records
 LOOK_PAUSE = 0.2  # seconds between two looks at lasting workers
 
 _job: Callable[[Any], Any] | None = None
@@ -172,6 +173,13 @@ def return_freed_memory() -> None:
     """glibc keeps it for later, and each worker that used it would get a copy of its own."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
+
+
+def free_garbage(records: int) -> None:
+    """After a step of a build. For a few records, looking for garbage takes as long as the step."""
+    if records >= WORTH_COLLECTING:
+        gc.collect()
+        return_freed_memory()
 
 
 def _adopt(job: Callable[[Any], Any]) -> None:

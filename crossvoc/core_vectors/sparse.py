@@ -320,6 +320,11 @@ def cut(m: Matrix, span: range) -> Matrix:
     return compressed(own.data, own.indices - span.start, own.indptr, len(span))
 
 
+def shifted(m: Matrix, start: int, width: int) -> Matrix:
+    """The inverse of `cut`: with its columns from `start` on, in a wider matrix."""
+    return compressed(m.data, m.indices + start, m.indptr, width)
+
+
 def strongest_in_rows(m: Matrix, count: int) -> Matrix:
     values = m.data.copy()
     for long in (sizes(m) > count).nonzero()[0].tolist():

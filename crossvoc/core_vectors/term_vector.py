@@ -1,6 +1,6 @@
 """Schemes, and weighted terms that remember where they came from."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Literal, NamedTuple
@@ -51,6 +51,13 @@ class Term(NamedTuple):
 
     def at(self, column: int) -> "Term":
         return tuple.__new__(Term, (*self[:-2], column, self[-1]))
+
+    def origin_among(self, ids: Container[int]) -> "Term | None":
+        """The nearest term on its trail whose `id()` is one of these."""
+        step = self.origin
+        while step and id(step) not in ids:
+            step = step.origin
+        return step
 
     def trail(self) -> list["Term"]:
         """The terms that led here, from the query onward."""

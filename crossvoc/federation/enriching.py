@@ -175,7 +175,7 @@ def _stored(snapshot: Snapshot, rows: Places, scheme: Scheme, least: float) -> M
     own = snapshot.index.inverted.postings[span.start : span.stop][:, rows]
     kept = (own.data >= np.float32(least)) & (own.data < 1)
     by_row = sparse.transposed(sparse.with_values(own, own.data * kept))
-    return sparse.compressed(by_row.data, by_row.indices + span.start, by_row.indptr, space.width)
+    return sparse.shifted(by_row, span.start, space.width)
 
 
 def _by_labels(snapshot: Snapshot, records: list[Record], scheme: Scheme) -> Matrix:

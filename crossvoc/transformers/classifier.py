@@ -103,7 +103,7 @@ def _features(batch: Batch) -> Matrix:
     written = sparse.scaled(sparse.unit_rows(batch["written"]), WRITTEN)
     width = batch.space.width  # the written words are hashed, and get columns of their own
     halves = (
-        sparse.compressed(m.data, m.indices + n * width, m.indptr, 2 * width)
+        sparse.shifted(m, n * width, 2 * width)
         for n, m in enumerate((sparse.total(*kinds), written))
     )
     return sparse.unit_rows(sparse.total(*halves))

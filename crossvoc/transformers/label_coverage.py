@@ -19,6 +19,7 @@ IN_TEXT = 0.6  # what a word of the text counts in that, beside 1 for one of the
 SHARPNESS = 3  # half a label says far less than half as much as the whole
 TRANSLATIONS, FAMILY_WORDS = 6, 12
 LABEL_REPEATS = 2  # two labels of a concept are a surer translation than a title and its subjects
+TITLES_PER_LABEL = 5  # that the lexicon learns from; more change it little
 STEEPNESS = 30  # of the logarithm by which a weak translation counts far more than none
 MOST_COUNTED = 40_000  # records in which it is counted how often a label means its concept
 
@@ -74,12 +75,9 @@ class LabelCoverage(Stored):
         )
         companions = (subjects.T @ sparse.sizes(subjects) + 3) / (sparse.frequencies(subjects) + 1)
         traits = companions, np.log1p(sparse.frequencies(above))
-        is_main, spelt = named.kinds[rows] == LabelKind.MAIN, sparse.binary(parts)
-        main = sparse.scale_columns(of_concept, is_main) @ spelt
-        others = np.flatnonzero(~is_main).repeat(LABEL_REPEATS)
-        pairs = (
-            sparse.vstack([title, spelt[others]]),
-            sparse.vstack([subjects @ main, main[concepts[others]]]),
+        lexicon = _lexicon(
+            *_parallel_texts(title, subjects, sparse.binary(parts), concepts, named.kinds[rows]),
+            sparse.frequencies(parts) > 0,
         )
         return cls.from_fields(
             pairs=sparse.shares(fields["pairs"][rows]),
@@ -93,7 +91,7 @@ class LabelCoverage(Stored):
             concepts=concepts,
             preferred=(named.kinds[rows] != LabelKind.OTHER).astype(np.float32),
             of_concept=of_concept,
-            lexicon=_lexicon(*map(sparse.binary, pairs), sparse.frequencies(spelt) > 0),
+            lexicon=lexicon,
             habits=np.array([weights, *traits, *habits[0], *habits[1]], np.float32).T.copy(),
         )
 
@@ -153,8 +151,8 @@ class LabelCoverage(Stored):
             ("title", of_row),
             ("both", np.sqrt(of_label * of_row)),
         ):
-            own = candidates.sums_and_maxima(owners, values.astype(np.float32))[1]
-            found |= {f"aligned.{name}": own, f"aligned.{name}.behind": candidates.behind(own)}
+            most = candidates.sums_and_maxima(owners, values.astype(np.float32))[1]
+            found |= {f"aligned.{name}": most, f"aligned.{name}.behind": candidates.behind(most)}
         grams = Cells(sparse.shares(sparse.binary(batch["grams"])))
         at, shares, cells = grams.overlaps(rows, self.grams, labels)
         found["grams"], found["of_grams"] = best(at, shares), best(at, grams.matrix.data[cells])
@@ -200,7 +198,7 @@ class LabelCoverage(Stored):
         )
         best = np.zeros(len(first), np.float32)
         np.maximum.at(best, pair, met.data)
-        return np.bincount(owners[first], best, count)
+        return np.bincount(owners[first], best, count).astype(np.float32)
 
     def _translated(self, batch: Batch) -> Matrix:
         return batch.once(
@@ -223,6 +221,18 @@ def _habits(records: Matrix, by_word: Matrix, owners: Matrix, subjects: Matrix) 
         (meant + 0.3) / (seen + 1),
         (meant + 0.5) / (sparse.frequencies(subjects) + 1),
     ]
+
+
+def _parallel_texts(
+    titles: Matrix, subjects: Matrix, labels: Matrix, concepts: Places, kinds: Places
+) -> tuple[Matrix, Matrix]:
+    """Titles beside their subjects' main labels, and other labels beside their concept's."""
+    is_main, shape = kinds == LabelKind.MAIN, (subjects.shape[1], len(kinds))
+    main = sparse.matrix(concepts[is_main], np.flatnonzero(is_main), 1, shape) @ labels
+    others = np.flatnonzero(~is_main).repeat(LABEL_REPEATS)
+    some = slice(None, None, 1 + titles.shape[0] // (TITLES_PER_LABEL * len(kinds)))
+    one = sparse.vstack([titles[some], labels[others]])
+    return one, sparse.binary(sparse.vstack([subjects[some] @ main, main[concepts[others]]]))
 
 
 def _lexicon(titles: Matrix, labels: Matrix, in_labels: Mask) -> Matrix:

@@ -18,7 +18,7 @@ from crossvoc.thesauri.thesaurus import Thesauri
 from crossvoc.transformers.decisions import Decisions
 from crossvoc.transformers.ensemble import Ensemble, chunks
 from crossvoc.transformers.graph import Pair, Route, SchemeGraph
-from crossvoc.transformers.plugin import BatchTransformer, Edge, Methods, Transformer, explained
+from crossvoc.transformers.plugin import BatchTransformer, Edge, Transformer, explained, serving
 
 CONCEPTS = 60  # that a hop gives at most
 PASSED_ON = 30  # learned terms that go on to the next hop
@@ -121,7 +121,7 @@ class Mapper:
         space, to = self.matrices.space, found.scheme
         weights = np.array([term.weight for term in learned])
         highest, others = weights.max(), space.columns_of(learned) - space.span(to).start
-        for each in self._serving(to).values() if self.is_whole else ():
+        for each in serving(self.transformers, to).values() if self.is_whole else ():
             weights *= each.likeness(concept, others, to)
         new = dict(zip(map(id, learned), (weights * highest / weights.max()).tolist(), strict=True))
         return TermVector.of(to, (term.weighing(new.get(id(term), term.weight)) for term in found))
@@ -291,18 +291,14 @@ class Mapper:
                 scores = self._scores(batch, to)
                 for row in known:
                     kept[row] = best(sparse.row(scores, row))
-            found += explained(self._serving(to) if reasons else {}, batch, vectors[rows], to, kept)
+            found += explained(
+                serving(self.transformers, to) if reasons else {}, batch, vectors[rows], to, kept
+            )
         return found
-
-    def _serving(self, to: Scheme) -> Methods:
-        named = self.transformers.items()
-        return {
-            n: each for n, each in named if isinstance(each, BatchTransformer) and each.serves(to)
-        }
 
     def _scores(self, batch: Batch, to: Scheme) -> Matrix:
         """Rows by the concepts of `to`. A method that is alone gives its own scores."""
-        methods = self._serving(to)
+        methods = serving(self.transformers, to)
         if (
             methods
             and sum(isinstance(x, BatchTransformer) for x in self.transformers.values()) == 1
@@ -345,9 +341,7 @@ def _word_by_word(vector: TermVector, answers: Iterable[TermVector]) -> Iterator
     for answer in answers:
         shares = dict(left)
         for term in answer:
-            word = term.origin
-            while word and id(word) not in left:
-                word = word.origin
+            word = term.origin_among(left)
             if word and (weight := term.weight * shares[id(word)]) > 0:
                 left[id(word)] -= weight / word.weight
                 yield term.weighing(weight)

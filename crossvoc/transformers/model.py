@@ -23,7 +23,7 @@ from crossvoc.thesauri.thesaurus import Thesauri
 from crossvoc.transformers.decisions import Decisions
 from crossvoc.transformers.ensemble import LEAST_PROBABILITY, Ensemble, chunks
 from crossvoc.transformers.mapper import Mapper, Measured
-from crossvoc.transformers.plugin import BatchTransformer, Methods, Transformer, installed
+from crossvoc.transformers.plugin import Methods, Transformer, installed, serving
 
 if TYPE_CHECKING:
     from crossvoc.thesauri.concordance import Link
@@ -68,11 +68,7 @@ class Model:
         }
 
     def methods(self, to: Scheme) -> Methods:
-        """The batch transformers that have something to say of a thesaurus."""
-        batched = {
-            n: each for n, each in self.transformers.items() if isinstance(each, BatchTransformer)
-        }
-        return {name: each for name, each in batched.items() if each.serves(to)}
+        return serving(self.transformers, to)
 
     def infer(self, batch: Batch, to: Scheme) -> Matrix:
         """Rows by the columns of the space: the probability of each concept. On all cores."""
@@ -83,9 +79,7 @@ class Model:
             found = sparse.with_values(
                 found, found.data.clip(max=0.999) * (found.data >= LEAST_PROBABILITY)
             )
-            return sparse.compressed(
-                found.data, found.indices + space.span(to).start, found.indptr, space.width
-            )
+            return sparse.shifted(found, space.span(to).start, space.width)
 
         if not (methods and len(batch)):
             return sparse.matrix([], [], 1, (len(batch), space.width))
@@ -122,7 +116,7 @@ class Model:
         chosen = {
             n: each for n, each in self.transformers.items() if methods is None or n in methods
         }
-        whole = len(chosen) == len(self.summary.transformers)
+        whole = len(chosen) == len(self.transformers)
         return Mapper(
             self.matrices,
             self.thesauri,
@@ -130,5 +124,5 @@ class Model:
             Decisions(decisions if chosen else ()),
             self.ensemble if whole else None,
             self.summary.measured,
-            self.summary.routes if whole else {},
+            self.summary.routes if len(chosen) == len(self.summary.transformers) else {},
         )

@@ -32,7 +32,7 @@ from crossvoc.transformers.plugin import (
 
 LEAST_RECORDS = 300  # with fewer, counting does better than a network
 MOST_CONCEPTS = 100_000  # of one thesaurus, those of most records; each costs every row time
-PROPOSED = 90
+PROPOSED = 80
 LIKENESS = 12  # multiplies the cosine of two concepts; at 0 only their probability counts
 # For each kind of input: its length, beside 1 for words, and how often training hides it.
 SPELT = 0.6  # what the words of a subject's label count, beside 1 for the subject
@@ -69,7 +69,7 @@ class Network(BatchTransformer[Outputs]):
             table, squares = (earlier[name][known[columns]] for name in ("table", "squares"))
         else:
             columns, table, squares = _trained(matrices, concepts, earlier)
-        units = _units(columns, len(hashes))
+        units, table = _units(columns, len(hashes)), table.astype(np.float16, copy=False)
 
         def outputs(to: Scheme) -> Outputs:
             span = matrices.space.span(to)
@@ -238,7 +238,7 @@ def _trained(
         for new, old in (table, earlier["table"]), (squares, earlier["squares"]):
             new[known >= 0] = old[known[known >= 0]]
     towers.train(table, squares, tasks, dressed)
-    return columns, table.astype(np.float16), squares
+    return columns, table, squares
 
 
 def _units(columns: Places, width: int) -> Places:

@@ -124,6 +124,12 @@ class BatchTransformer(ABC, Generic[S]):
 Methods = Mapping[str, BatchTransformer[Stored]]
 
 
+def serving(transformers: Mapping[str, Transformer], to: Scheme) -> Methods:
+    """The batch transformers that have something to say of a thesaurus."""
+    named = transformers.items()
+    return {n: each for n, each in named if isinstance(each, BatchTransformer) and each.serves(to)}
+
+
 def by_thesaurus(tables: Mapping[Scheme, Stored]) -> Arrays:
     """What `learn` returns, so that `BatchTransformer.tables` finds each again."""
     return nest(**{f"[{scheme}]": each.arrays for scheme, each in tables.items()})

@@ -5,18 +5,18 @@ partners. Their weight is the cosine of the two words over the pairs, less what 
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.matrices import Matrices
-from crossvoc.core_vectors.sparse import Matrix, Sparse
+from crossvoc.core_vectors.sparse import Matrix
 from crossvoc.core_vectors.stored import flatten
 from crossvoc.core_vectors.term_vector import Scheme, TermVector
 from crossvoc.core_vectors.word_alignment import translation_probabilities
 from crossvoc.files.arrays import Arrays
 from crossvoc.thesauri.thesaurus import Thesauri
+from crossvoc.transformers.lexicon import Lexicon
 from crossvoc.transformers.plugin import Edge
 
 PARTNERS = 3
@@ -29,7 +29,7 @@ CONFIDENCE = 0.2
 
 class Tables:
     def __init__(self, matrices: Matrices, thesauri: Thesauri, learned: Arrays) -> None:
-        self._matrices, self._learned = matrices, learned
+        self._matrices, self._lexicon = matrices, Lexicon(learned)
 
     @staticmethod
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
@@ -59,24 +59,13 @@ class Tables:
 
     def edges(self) -> Iterator[Edge]:
         space = self._matrices.space
-        for scheme in space.languages if self._learned else ():
-            span, starts = space.span(scheme), self._weights.indptr
+        for scheme in space.languages if self._lexicon.arrays else ():
+            span, starts = space.span(scheme), self._lexicon.weights.indptr
             if starts[span.stop] > starts[span.start]:
                 yield Edge(scheme, scheme, CONFIDENCE)
 
     def map(self, vector: TermVector, to: Scheme) -> TermVector:
-        space, span = self._matrices.space, self._matrices.space.span(to)
-        entries, owners = sparse.cells(self._weights, space.columns_of(vector))
-        partners = self._weights.indices[entries]
-        own = (partners >= span.start) & (partners < span.stop)
-        entries, origins = entries[own], [vector.terms[n] for n in owners[own]]
-        weights = self._weights.data[entries] * [word.weight for word in origins]
-        found = Sparse(partners[own], weights)
-        return space.vector(to, found, "tables", origins, self._learned["met"][entries])
-
-    @cached_property
-    def _weights(self) -> Matrix:
-        return sparse.unpack(self._learned, "weights")
+        return self._lexicon.translated(self._matrices.space, vector, to, "tables")
 
 
 def _words(matrices: Matrices, counts: Matrix) -> Matrix:

@@ -1,6 +1,5 @@
 """Learning: from most records, then the ensembles on the others, and at last from all."""
 
-import gc
 from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 from itertools import chain, product, repeat
@@ -13,7 +12,7 @@ import numpy as np
 
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.matrices import Counts, Matrices
-from crossvoc.core_vectors.parallel import in_parallel, return_freed_memory
+from crossvoc.core_vectors.parallel import free_garbage, in_parallel, return_freed_memory
 from crossvoc.core_vectors.sparse import Mask, Matrix, Places
 from crossvoc.core_vectors.stored import Stored, array_field, matrices_in, part_field
 from crossvoc.core_vectors.term_space import TermSpace
@@ -46,17 +45,22 @@ class Corpus(Stored):
     def held_out(self) -> HeldOut | None:
         return HeldOut.of(self.records, self.labels, self.kinds)
 
-    def matrices(self) -> Matrices:
-        return Matrices.of(self.space, self.records, self.labels, self.kinds)
-
-    def trial(self, held: HeldOut, folder: Path) -> Matrices:
-        """Without what is held out. Their arrays lie in `folder`, since a trial reads few."""
-        shown = np.setdiff1d(np.arange(len(self.kinds)), held.labels)
-        records, labels = self.records.select(held.rest), self.labels.select(shown)
-        save_arrays(folder, Matrices.of(self.space, records, labels, self.kinds[shown]).arrays)
-        trial = Matrices(load_arrays(folder))
-        trial.records, trial.label_rows, trial.on_trial = records, labels, True
-        return trial
+    def matrices(self, folder: Path, without: HeldOut | None = None) -> Matrices:
+        """Their arrays lie in `folder` and take no memory, since learning reads few of them."""
+        records, labels, kinds = self.records, self.labels, self.kinds
+        if without:
+            shown = np.setdiff1d(np.arange(len(kinds)), without.labels)
+            records, labels, kinds = (
+                records.select(without.rest),
+                labels.select(shown),
+                kinds[shown],
+            )
+        made = Matrices.of(self.space, records, labels, kinds)
+        save_arrays(folder, made.arrays)
+        mapped = Matrices(load_arrays(folder))
+        mapped.records, mapped.label_rows, mapped.unseen = records, labels, made.unseen
+        mapped.on_trial = bool(without)
+        return mapped
 
     def examples(self, trial: Matrices, held: HeldOut) -> dict[Scheme, Practice]:
         """For each thesaurus that has enough of them."""
@@ -102,8 +106,9 @@ def learn(
         if held := None if kept else opened().held_out():
             progress(f"Learning from {len(held.rest):,} records, with {len(held.rows):,} held out")
             earlier, rehearsal = _tried(opened, thesauri, held, Path(scratch), progress)
-            gc.collect()  # of the trial's model
-        matrices = opened().matrices()
+            free_garbage(len(held.rest))  # of the trial's model
+        matrices = opened().matrices(Path(scratch, "all"))
+        matrices.records, matrices.label_rows = opened().records, opened().labels
         if held:
             matrices.unseen = ~np.isin(np.arange(len(matrices)), held.rest)
         progress(f"Learning from all {len(matrices):,} records")
@@ -121,7 +126,7 @@ def _tried(
 ) -> tuple[Learned, Rehearsal | None]:
     """Learns without the held-out records, fits the ensembles on most and measures on the rest."""
     taught = folder / "transformers"
-    trial = _taught(opened().trial(held, folder / "matrices"), thesauri, taught, None)
+    trial = _taught(opened().matrices(folder / "trial", held), thesauri, taught, None)
     tested, fitting = np.split(held.rows, [min(len(held.rows) // 4, 4 * MOST_MEASURED)])
     progress(f"Fitting the ensembles of {', '.join(trial.matrices.taught)}")
     examples = opened().examples(trial.matrices, held._replace(rows=fitting))

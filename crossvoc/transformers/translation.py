@@ -48,13 +48,20 @@ def as_typed(word: Term, to: Scheme, weight: float = 1.0) -> tuple[Term, ...]:
     )
 
 
-def slots(mapper: Mapper, typed: TermVector, to: Scheme) -> tuple[Slot, ...]:
+def slots(
+    mapper: Mapper, typed: TermVector, to: Scheme, *, guesses: bool = True
+) -> tuple[Slot, ...]:
+    """A slot for each word and part of a compound. Cognates are among the `guesses`."""
     space, count = mapper.matrices.space, MOST_TRANSLATED if mapper.transformers else 0
     first, further = typed.terms[:count], typed.terms[count:]
     wholes = [word.weighing(1.0) for word in first]
     parts = [space.parts_of(word) for word in wholes]
     words = [*wholes, *(piece for pieces in parts for piece in pieces)]
-    found = _variants(mapper, words) if to == typed.scheme else _translations(mapper, words, to)
+    found = (
+        _variants(mapper, words)
+        if to == typed.scheme
+        else _translations(mapper, words, to, guesses)
+    )
     result = []
     for word, whole, pieces in zip(first, wholes, parts, strict=True):
         terms, known = found[id(whole)]
@@ -88,14 +95,14 @@ def _variants(mapper: Mapper, words: list[Term]) -> Found:
     }
 
 
-def _translations(mapper: Mapper, words: list[Term], to: Scheme) -> Found:
+def _translations(mapper: Mapper, words: list[Term], to: Scheme, guesses: bool) -> Found:
     """Spelling has the weight that the learned translations leave."""
     if not words:
         return {}
     space, asked, found = mapper.matrices.space, TermVector(words[0].scheme, tuple(words)), {}
     learned = _by_routes(mapper, asked, to)
     doubtful = TermVector(
-        asked.scheme, tuple(w for w in words if _trust(learned[id(w)]) < WELL_KNOWN)
+        asked.scheme, tuple(w for w in words if guesses and _trust(learned[id(w)]) < WELL_KNOWN)
     )
     alike = _by_word(words, mapper.spelt_alike(doubtful, to))
     for word in words:
@@ -128,10 +135,7 @@ def _by_word(words: Sequence[Term], terms: Iterable[Term]) -> dict[int, list[Ter
     """Terms by the identity of the word that they came from."""
     found: dict[int, list[Term]] = {id(word): [] for word in words}
     for term in terms:
-        step = term.origin
-        while step and id(step) not in found:
-            step = step.origin
-        if step:
+        if step := term.origin_among(found):
             found[id(step)].append(term)
     return found
 

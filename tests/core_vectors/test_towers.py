@@ -23,6 +23,7 @@ def test_the_gradient_is_that_of_the_cross_entropy_corrected_for_frequency():
 def test_training_leads_each_word_to_its_concept():
     classes, units = np.arange(600) % 6, sp.csr_array(np.eye(12, dtype=np.float32))
     task = towers.Task(np.arange(600), units[classes][:, :6], units[6:], np.ones(600))
-    table = towers.trained([task], lambda task, rows, rng: units[classes[rows]])
+    table, squares = towers.untrained(12)
+    towers.train(table, squares, [task], lambda task, rows, rng: units[classes[rows]])
     vectors = towers.embed(units, table)
     assert (vectors[:6] @ vectors[6:].T).argmax(axis=1).tolist() == [0, 1, 2, 3, 4, 5]

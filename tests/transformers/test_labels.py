@@ -2,6 +2,8 @@ import math
 
 import pytest
 
+from crossvoc.core_vectors import sparse
+from crossvoc.core_vectors.cells import Cells
 from crossvoc.core_vectors.term_vector import Term, TermVector
 from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.thesauri.thesaurus import Concept, Thesauri, Thesaurus
@@ -61,3 +63,25 @@ def test_a_concept_leads_to_the_words_of_its_labels(transformer):
 def test_one_label_joins_two_thesauri_unless_it_means_two_things(transformer):
     assert transformer.map(one("tides"), "earth").weights() == {"t": labels.SAME_LABEL}
     assert not transformer.map(one("mercury"), "earth")
+
+
+def test_the_label_that_translates_every_word_is_aligned_best():
+    names = {
+        "c1": {"de": ("Verkehr",), "en": ("Traffic",)},
+        "c2": {"de": ("Lärm",), "en": ("Noise",)},
+        "c3": {"de": ("Verkehr und Lärm",)},
+        "c4": {"de": ("Verkehr und Lärm im Wald",)},
+    }
+    thesauri = Thesauri([Thesaurus.of("t", [Concept(id, labels=n) for id, n in names.items()])])
+    matrices = matrices_of([], thesauri)
+    method = labels.Labels(matrices, thesauri, labels.Labels.learn(matrices, thesauri, {}))
+    batch = matrices.batch_of(analyzer("en").vector("noise traffic"), asks=True)
+    found = method.evidence(batch, Cells(sparse.matrix([0] * 4, range(4), 1, (1, 4))), "t")
+    space = matrices.space
+    places = space.columns(("t", id) for id in names) - space.span("t").start
+    _, _, both, longer = of_title = found["aligned.title"][places]
+    assert both == pytest.approx(longer) and both > 1.5 * of_title[:2].max()
+    assert found["aligned.label"][places[3]] == pytest.approx(
+        found["aligned.label"][places[2]] * 2 / 3
+    )
+    assert found["aligned.both"].argmax() == places[2]

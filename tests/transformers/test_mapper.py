@@ -123,7 +123,7 @@ def test_a_measured_pair_is_not_mapped_by_way_of_words():
     assert [term.id for term in mapped(tables, qualities={"a c": 0.1})] == ["direct"]
 
 
-def test_one_concept_is_mapped_to_its_counterpart_before_a_likelier_broad_class():
+def test_one_concept_is_mapped_to_its_counterpart_before_a_likelier_broad_class(monkeypatch):
     thesauri = Thesauri([Thesaurus.of("c", [Concept("broad"), Concept("same"), Concept("stated")])])
     matrices = matrices_of([Record("r", subjects={"c": ("broad", "same", "stated")})], thesauri)
     space, alike = matrices.space, {"broad": 0.25, "same": 1.0}
@@ -132,7 +132,8 @@ def test_one_concept_is_mapped_to_its_counterpart_before_a_likelier_broad_class(
     def likeness(concept, others, to):
         return np.array([alike[space.term(space.span(to)[n]).id] for n in others])
 
-    mapper._serving = lambda to: {"method": SimpleNamespace(likeness=likeness)}
+    methods = {"method": SimpleNamespace(likeness=likeness)}
+    monkeypatch.setattr("crossvoc.transformers.mapper.serving", lambda *_: methods)
     found = [Term("c", id, p, probability=p) for id, p in (("broad", 0.6), ("same", 0.3))]
     found.append(Term("c", "stated", 1.0, relation="exact"))
     weighed = mapper.counterparts(Term("a", "x"), TermVector.of("c", found))

@@ -75,6 +75,14 @@ def test_a_later_build_keeps_the_network_although_its_terms_have_other_columns(n
         assert now.weights() == pytest.approx(before.weights(), abs=0.01)
 
 
+def test_training_goes_on_with_the_records_that_were_held_out(network):
+    matrices = matrices_of([*[record("lantern", "T6", "C2")] * 40, *RECORDS], THESAURI)
+    matrices.unseen[:40] = True
+    later = Network(matrices, THESAURI, Network.learn(matrices, THESAURI, network.learned))
+    best = [later.map(analyzer("en").vector(w), "topics").terms[0].id for w in [*WORDS, "lantern"]]
+    assert best == [f"T{n}" for n in range(7)]
+
+
 def test_a_concept_that_no_record_has_is_neither_mapped_nor_offered(network):
     assert not network.map(topics("T6"), "classes")
     assert "T6" not in network.map(analyzer("en").vector("study"), "topics").weights()

@@ -19,7 +19,7 @@ SURE = 2.0  # standard errors: a one-sided paired t-test at about 2.5%
 def with_feedback(snapshot: Snapshot) -> Tuning:
     """Each judged query is answered as if it had never been judged, with the others and without."""
     network, tuning = snapshot.query_network(), snapshot.tuning
-    options = Options(sources=list(snapshot.local) or None)
+    options = Options(sources=list(snapshot.local) or None, merge="cosimir")
     precisions, lessons = [], list[Judged]()
     for key, judged in list(network.queries.items())[: MOST_QUERIES * bool(snapshot.local)]:
         if not (relevant := judged.rows.at[judged.rows.values > 0]).size:

@@ -1,11 +1,10 @@
 """The steps of a build after reading: learn, infer and index."""
 
-import gc
 from pathlib import Path
 
 from pydantic import RootModel
 
-from crossvoc.core_vectors.parallel import return_freed_memory
+from crossvoc.core_vectors.parallel import free_garbage
 from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.term_vector import text_scheme
 from crossvoc.core_vectors.tokens import Tokens
@@ -55,8 +54,7 @@ def learn_infer_and_index(
     saved, trained = work.step(
         "learning", key, lambda: _learned(work, holdings, thesauri, labels, kinds, kept, training)
     )
-    gc.collect()
-    return_freed_memory()
+    free_garbage(sum(map(len, holdings.all.values())))
     model, arrays = open_model(work.store.path(saved), thesauri)  # mapped, and so shared by workers
     vectors = VectorSignals(model.matrices, arrays)
     earlier = None
@@ -143,7 +141,7 @@ def _learned(
         save_arrays(folder / "taught", {name: each.digests for name, each in holdings.all.items()})
 
     saved = work.write("model", "model", save)
-    gc.collect()  # of the matrices, which are mapped from here on
+    free_garbage(sum(map(len, holdings.all.values())))
     model, arrays = open_model(work.store.path(saved), thesauri)
     return [saved, training or work.write("training", training_key(work, holdings), train)]
 

@@ -46,11 +46,12 @@ def rehearsed(
 
     fixed = precisions(FOR_CONCEPT)
     tried = [
-        FOR_CONCEPT * np.array([a, 1, b, 1, c, 1], np.float32)
+        FOR_CONCEPT * np.array([a, 1, b, c, 1, 1], np.float32)
         for a, b, c in product(FACTORS, repeat=3)
     ]
-    best = max(tried, key=lambda weights: precisions(weights).mean())
-    weights = best if merges.is_sure_gain(precisions(best) - fixed, SURE) else FOR_CONCEPT
+    # Half of the queries choose, and the others test the choice.
+    best = max(tried, key=lambda weights: precisions(weights)[::2].mean())
+    weights = best if merges.is_sure_gain((precisions(best) - fixed)[1::2], SURE) else FOR_CONCEPT
     hashes = model.matrices.space.hashes
     lessons = [
         merges.lesson(merges.cosimir_inputs(pool, f, hashes), good[f.best])
@@ -76,12 +77,8 @@ def _queries(
     matrices, span = model.matrices, model.matrices.space.span(to)
     once = np.sort(np.unique(rows, return_index=True)[1])
     records, inferred = corpus.records.select(rows[once]), inferred[once]
-    subjects = sparse.compressed(
-        inferred.data.clip(max=0.999),
-        inferred.indices + span.start,
-        inferred.indptr,
-        matrices.space.width,
-    )
+    inferred = sparse.with_values(inferred, inferred.data.clip(max=0.999))
+    subjects = sparse.shifted(inferred, span.start, matrices.space.width)
     texts, names = (
         sparse.scale_rows(records.texts, with_text[once]),
         sparse.scaled(subjects, 0),
@@ -102,5 +99,7 @@ def _queries(
     )
     for concept in concepts[:MOST_QUERIES].tolist():
         meaning = interpreter.query("", language, [matrices.space.term(span.start + concept)])
-        found = ranker.signals(pool, meaning, np.ones(len(pool), bool), Additions())
+        found = ranker.signals(
+            pool, meaning, np.ones(len(pool), bool), Additions(needs_profile=True)
+        )
         yield pool, found, holders[[concept]].toarray()[0]

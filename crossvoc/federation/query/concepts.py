@@ -19,6 +19,7 @@ LabelSearch = Callable[[TermVector, TermVector], TermVector]
 """From a text and its likely concepts in one thesaurus, to those with the labels near its sense."""
 Concepts = dict[Scheme, TermVector]
 
+SHORT = 5  # words; a query of no more may be another name for one concept
 GUESSED = 12  # concepts kept for free text
 LEAST_PROBABILITY = 0.002
 RARITY = 0.6  # the power of a guessed concept's records by which its weight is divided
@@ -163,7 +164,8 @@ def guessed(
         likely = TermVector(scheme, tuple(without(likely, removed)[:GUESSED]))
         likely = labels(asked, likely) if labels else likely
         kept = [t for t in without(likely, removed) if t.weight >= LEAST_PROBABILITY]
-        found += _by_rarity(matrices, [term._replace(probability=term.weight) for term in kept])
+        kept = [term._replace(probability=term.weight) for term in kept]
+        found += _by_rarity(matrices, kept) if len(typed) <= SHORT else kept
     return found
 
 

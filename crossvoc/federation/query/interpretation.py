@@ -10,7 +10,7 @@ from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of, text_scheme
 from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.federation.query import concepts
-from crossvoc.federation.query.concepts import LabelSearch
+from crossvoc.federation.query.concepts import SHORT, LabelSearch
 from crossvoc.federation.query.heading_sets import HeadingSets
 from crossvoc.federation.query.wording import Wording
 from crossvoc.files.errors import UsageError
@@ -19,8 +19,7 @@ from crossvoc.transformers.decisions import Key
 from crossvoc.transformers.mapper import Mapper
 from crossvoc.transformers.translation import Slot, slots, translated
 
-# A query of up to SHORT words may be one concept. From LONG words on, it is running text.
-SHORT, LONG = 5, 8
+LONG = 8  # words; from here on a query is running text
 BRIEF = 15  # content words, as many as a long question has
 BESIDE_NAMED = 0.5  # what guessed concepts keep of their weight when others are named
 LIKELY = 0.15  # a concept of this weight brings its rejected mappings with it

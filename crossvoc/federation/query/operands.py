@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
+from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.term_vector import Term
 from crossvoc.core_vectors.text.analysis import Analyzer, analyzer
 from crossvoc.federation.query import concepts
@@ -26,11 +27,14 @@ from crossvoc.sources.request import (
     rewritten,
 )
 from crossvoc.transformers.decisions import Key
-from crossvoc.transformers.translation import SURE
+from crossvoc.transformers.translation import SURE, Slot
 
 # A translation stands for a word if it has the weight SURE, and people stated it or several records
 # taught it. Looser limits find more, and make AND mean less.
 TRANSLATIONS, LEAST_RECORDS = 3, 2
+# A word that is this many times as common as a compound translates only a part of it, as "work"
+# does of "Arbeitsorganisation".
+COMMONER = 8
 LONGEST_LABEL = 6  # words of a query that are tried as one label
 MOST_WORDS = 24  # of a query whose runs of words are tried as labels
 
@@ -78,7 +82,7 @@ class Operands:
         whole, pieces = text.lower() == meaning.typed.text.lower(), text.split()
         if len(pieces) == 1 and not self._removed:
             return self.tree(Word(text))
-        stand_ins = _stand_ins(meaning.words.values())
+        stand_ins = _stand_ins(meaning.words.values(), self._mapper.matrices.space)
         content = [
             (at, piece)
             for at, piece in enumerate(pieces)
@@ -160,10 +164,15 @@ class Operands:
         )
         slots = meaning.words
         if (meaning.typed.text, meaning.language) != (word.text, language) or meaning.banned:
-            slots = wording.slots(
-                wording.typed(word.text, language), self._removed, corrects=False
-            )[0]
-        return self._word(word.text, word.field, analyzer(language), _stand_ins(slots.values()))
+            slots = wording.slots(wording.typed(word.text, language), self._removed, guesses=False)[
+                0
+            ]
+        return self._word(
+            word.text,
+            word.field,
+            analyzer(language),
+            _stand_ins(slots.values(), self._mapper.matrices.space),
+        )
 
     def _word(
         self, text: str, field: Field, words: Analyzer, stand_ins: StandIns
@@ -201,7 +210,10 @@ class Operands:
         return 1, []
 
 
-def _stand_ins(languages: Iterable[Sequence[Any]]) -> StandIns:
+def _stand_ins(languages: Iterable[Sequence[Slot]], space: TermSpace) -> StandIns:
+    def share(word: Term) -> float:
+        return float(space.uses[space.columns_of([word])[0]] + 1) / space.total_uses(word.scheme)
+
     found: dict[str, list[Term]] = {}
     for slot in (slot for slots in languages for slot in slots if not slot.word.note):
         typed = [term for term in slot.terms if not term.method and term.note != "spelt alike"]
@@ -211,6 +223,8 @@ def _stand_ins(languages: Iterable[Sequence[Any]]) -> StandIns:
             if term.method and term.scheme != slot.word.scheme and term.weight >= SURE
             if term.relation or term.records >= LEAST_RECORDS
         ]
+        if sure and space.parts_of(slot.word):
+            sure = [term for term in sure if share(term) <= COMMONER * share(slot.word)]
         found.setdefault(slot.word.id, [slot.word]).extend([*typed, *sure[:TRANSLATIONS]])
     return found
 

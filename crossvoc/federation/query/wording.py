@@ -47,15 +47,18 @@ class Wording:
         return space.located(words.vector(_LETTER.sub(capital, text)))
 
     def slots(
-        self, typed: TermVector, banned: Collection[Key] = (), *, corrects: bool = True
+        self, typed: TermVector, banned: Collection[Key] = (), *, guesses: bool = True
     ) -> tuple[dict[Scheme, tuple[Slot, ...]], dict[str, str]]:
-        """For each language what stands for each word, and the corrections of unknown words."""
+        """For each language what stands for each word, and the corrections of unknown words.
+
+        Corrections and cognates are `guesses`, which rank records and never make them match.
+        """
         space, dictionary = self.mapper.matrices.space, self.dictionary
         spelt = {word.id: dictionary.stems(word.spelling).tolist() for word in typed}
         uses = space.uses[space.columns_of(typed)].tolist()
         unknown = [w for w, n in zip(typed, uses, strict=True) if not n and not spelt[w.id]]
         corrections = {}
-        if corrects and self.mapper.transformers and len(unknown) <= MOST_CORRECTED:
+        if guesses and self.mapper.transformers and len(unknown) <= MOST_CORRECTED:
             corrections = {
                 w.spelling: c for w in unknown if (c := dictionary.correction(w.spelling))
             }
@@ -78,7 +81,7 @@ class Wording:
         def in_language(to: Scheme) -> tuple[Slot, ...]:
             found = []
             for reading in readings:
-                for slot in slots(self.mapper, reading, to):
+                for slot in slots(self.mapper, reading, to, guesses=guesses):
                     word = (
                         slot.word.origin
                         if reading.scheme != typed.scheme and not slot.word.note

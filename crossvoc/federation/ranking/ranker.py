@@ -19,7 +19,7 @@ SIGNALS = ("words", "subjects", "both", "companions", "cosine", "relations")
 """In the order of the weights. "both" is the product of the first two."""
 # For running text, and for a query that is one concept. A query's focus mixes the two rows.
 FOR_TEXT = np.array([1.0, 0.2, 0.0, 0.05, 3.0, 0.15], np.float32)
-FOR_CONCEPT = np.array([0.02, 1.0, 0.1, 0.3, 0.05, 0.0], np.float32)
+FOR_CONCEPT = np.array([0.007, 1.0, 0.2, 0.2, 0.05, 0.0], np.float32)
 # The code of a series says more than its title.
 FOR_SERIES = np.array([0.1, 0.6, 0.4, 0.0, 0.02, 0.02], np.float32)
 
@@ -47,6 +47,8 @@ class Additions:
     """For each record, what a sentence encoder adds to the words' signal."""
     learned: bool = True
     """Whether inferred subjects and the best records' words count."""
+    needs_profile: bool = False
+    """Whether those words are wanted even for one concept with many records, as by COSIMIR."""
 
 
 class Signals(NamedTuple):
@@ -92,7 +94,7 @@ class Ranker:
             scores[at] = _cheap(words[at], subjects[at], beside[at], FOR_SERIES)
 
         best, profile = sparse.top(scores, DEPTH), more.profile
-        if more.learned:
+        if more.learned and (meaning.focus < 1 or len(best) < DEPTH or more.needs_profile):
             profile = Sparse.sum([profile, self._profile(pool, meaning, best, scores)])
         cosines = np.zeros(len(best), np.float32)
         if len(profile.at):

@@ -90,7 +90,8 @@ def signals_of(
     improved = snapshot.query_network().terms(hidden)
     if meaning.banned:
         improved = improved.where(~np.isin(improved.at, matrices.space.columns(meaning.banned)))
-    more = Additions(profile=improved, learned=mapper.is_whole)
+    merge = options.merge or snapshot.tuning.choices.merge
+    more = Additions(profile=improved, learned=mapper.is_whole, needs_profile=merge == "cosimir")
     if mapper.is_whole:
         senses = snapshot.senses if meaning.typed and meaning.focus < 1 else None
         more = replace(

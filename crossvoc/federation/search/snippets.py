@@ -73,7 +73,8 @@ def snippet(texts: Mapping[str, str], language: str, stems_in: StemsIn) -> Snipp
     """From the text in `language` if it has a match, and otherwise from the best of the others."""
     best: tuple[int, int, str, str, Set[str]] | None = None
     for code in sorted(texts, key=lambda code: code != language):
-        text = " ".join(texts[code].split())
+        if "  " in (text := texts[code].strip()) or not text.isprintable():
+            text = " ".join(text.split())
         matches, place = _densest(text, code, stems := stems_in(text, code))
         if text and (best is None or matches > best[0]):
             best = matches, place, text, code, stems

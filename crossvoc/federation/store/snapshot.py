@@ -102,7 +102,9 @@ class Snapshot:
             yield self
 
     def warnings(self) -> list[str]:
-        return [*self.notices, *self._stale(), *self.lapsed()]
+        gone = (n for n in self.model.summary.transformers if n not in self.model.transformers)
+        missing = (f'The method "{n}" is no longer installed. Run `crossvoc build`.' for n in gone)
+        return [*self.notices, *missing, *self._stale(), *self.lapsed()]
 
     def lapsed(self) -> list[str]:
         """Warnings that name the judgements and decisions that no longer apply."""

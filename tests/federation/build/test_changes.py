@@ -130,6 +130,13 @@ def test_a_new_version_of_a_plugin_makes_the_build_learn_again(project, monkeypa
     install("1.1")
     assert [federation.build().learned for _ in range(2)] == [True, False]
 
+    before = federation.search("topics:T1")
+    assert any(hit.probability for hit in before.hits)
+    project.write("site/extra.dist-info/entry_points.txt", "")
+    after = project.open().search("topics:T1")
+    assert after.hits == before.hits
+    assert after.warnings == ['The method "extra" is no longer installed. Run `crossvoc build`.']
+
 
 def test_since_build_keeps_what_the_last_build_added(project):
     def added(query="herring", **options):

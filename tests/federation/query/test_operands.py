@@ -59,3 +59,27 @@ def test_a_concept_that_only_some_of_the_words_name_does_not_stand_for_the_query
     result = coast.search("fisheries quotas")
     assert result.concepts[0].id == "T2"
     assert (result.hits[0].id, result.total) == ("n3", 1) and len(result.hits) > 2
+
+
+def test_the_translation_of_one_part_does_not_meet_a_compound(project):
+    def passages(german, english, count):
+        text = {"de": german, "en": english}
+        return [{"id": f"{german}{n}", "text": text} for n in range(count)]
+
+    pairs = [("Arbeit", "work", 80), ("Schutz", "protection", 30), ("Arbeitsschutz", "work", 5)]
+    project.write("pairs.jsonl", [each for pair in pairs for each in passages(*pair)])
+    own = [{"id": "waves", "title": "A reference work on waves", "language": "en"}]
+    federation = project.sources('[corpora.pairs]\npath = "pairs.jsonl"', own=own).built()
+    totals = [federation.search(word, language="de").total for word in ("Arbeit", "Arbeitsschutz")]
+    assert totals == [1, 0]
+
+
+def test_of_two_guessed_concepts_the_rarer_gains_weight(project):
+    project.write("topics.csv", "notation,label\nT1,Fisheries\nT2,Harbours\n")
+    rows = [("Quays", ["T1", "T2"])] * 6 + [("Nets", ["T1"])] * 64
+    own = [{"id": str(n), "title": f"{w} {n}", "topics": t} for n, (w, t) in enumerate(rows)]
+    federation = project.sources('[thesauri.topics]\npath = "topics.csv"', own=own).built()
+    guessed = federation.snapshot().interpreter().query("quays", "en").guessed
+    gains = {term.id: term.weight / term.probability for term in guessed}
+    assert gains["T2"] / gains["T1"] == pytest.approx((80 / 16) ** 0.6, rel=1e-3)
+    assert sum(t.weight for t in guessed) == pytest.approx(sum(t.probability for t in guessed))
