@@ -29,7 +29,7 @@ from crossvoc.federation import Federation, copy_demo
 
 IMPORTS = [sys.executable, "-c", "import numpy, scipy.sparse, pydantic, typer"]
 PARTS = "queries", "server", "features", "encoder", "readers"
-QUERIES, ROUNDS = 120, 4  # we and the peer take turns, so that a busy moment costs both alike
+QUERIES, ROUNDS = 120, 8  # we and the peer take turns, so that a busy moment costs both alike
 OPERANDS, CLIENTS, LOAD_SECONDS = 1000, 8, 6
 SIX_LAYERS = "Xenova/all-MiniLM-L6-v2"
 

@@ -45,7 +45,7 @@ class _OnDemand(Mapping[str, Matrix]):
 
 
 def counted(tokens: Tokens, space: TermSpace) -> Fields:
-    """The `Fields` of some records."""
+    """The term counts of each field of some records, as rows by terms."""
     shape, columns = (len(tokens), space.width), space.places(tokens.stem_hashes)
     terms, (rows, numbers, in_head) = _terms(tokens, space, columns), title_tokens(tokens)
 
@@ -128,7 +128,7 @@ def tf_idf(counts: Matrix, idf: Floats) -> Matrix:
 
 
 def joined(parts: Sequence[Fields]) -> dict[str, Matrix]:
-    """One below the other."""
+    """The fields of several batches, one below the other."""
     return {name: sparse.vstack([each[name] for each in parts]) for name in parts[0]}
 
 

@@ -29,7 +29,7 @@ class Cells:
         return len(self.rows)
 
     def overlaps(self, rows: Places, table: Matrix, picks: Places) -> tuple[Places, Floats, Places]:
-        """Where each of `rows` has a column in common with its pick among the rows of `table`.
+        """For each i, the columns that row `rows[i]` shares with row `picks[i]` of `table`.
 
         Gives the place in `rows`, the table's value and the cell, for each such column.
         """

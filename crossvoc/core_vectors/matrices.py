@@ -103,7 +103,10 @@ class LabelMatrix(Stored):
 
 
 class Matrices(Stored):
-    """`of_scheme` is a scheme's records-by-terms matrix, and `space` numbers its columns."""
+    """Training records and labels as sparse matrices, with document frequencies and idf.
+
+    `of_scheme` is a scheme's records-by-terms matrix, and `space` numbers its columns.
+    """
 
     space = part_field(TermSpace)
     labels = part_field(LabelMatrix)
@@ -125,7 +128,7 @@ class Matrices(Stored):
     """These two are not stored. Only `learn` has them."""
     unseen: Mask
     """The records that were held out from an earlier round of learning. Only `learn` has it."""
-    on_trial = False
+    holds_out = False
     """Whether records are held out. What does not lead to a thesaurus need not be learned then."""
 
     @classmethod
@@ -199,7 +202,7 @@ class Matrices(Stored):
         return sparse.binary(sparse.within(m, self.space.span(scheme)))
 
     def telling(self, profile: Sparse) -> Sparse:
-        """Favours terms that are common in a profile and rare elsewhere."""
+        """The weights times (df + 20) ** -0.25, which favours terms that are rare elsewhere."""
         return profile.times((self.df[profile.at] + 20) ** np.float32(-0.25))
 
     def both(self, one: Scheme, other: Scheme) -> int:
@@ -214,8 +217,8 @@ class Matrices(Stored):
         return [self.space.schemes[place] for place in places.tolist()]
 
     @cached_property
-    def taught(self) -> list[Scheme]:
-        """The thesauri that records carry, the most telling first: labelled, of high entropy."""
+    def indexed_thesauri(self) -> list[Scheme]:
+        """The thesauri that training records carry: labelled ones first, then by entropy."""
 
         def rank(scheme: Scheme) -> tuple[bool, float]:
             span = self.space.span(scheme)

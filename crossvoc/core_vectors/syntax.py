@@ -21,7 +21,7 @@ MODELS = {"de": "de_core_news_sm", "en": "en_core_web_sm"}
 PASSAGE = 10_000  # characters parsed at once: more take more memory, and cut fewer sentences
 BATCH = 32  # passages parsed at once; more are a little quicker, and take more memory
 
-Link = tuple[Kind, "Token", "Token"]
+Dependency = tuple[Kind, "Token", "Token"]
 
 
 class NoParserError(CrossvocError):
@@ -62,7 +62,7 @@ def _parser(language: str) -> "Language":
 def _parsed(
     texts: Iterable[str],
     parser: "Language",
-    rules: Callable[["Token"], Iterator[Link]],
+    rules: Callable[["Token"], Iterator[Dependency]],
     analysis: Analyzer,
 ) -> Iterator[list[Relation]]:
     def stem(token: "Token") -> str:
@@ -104,7 +104,7 @@ _ENGLISH: dict[str, Kind] = {
 }
 
 
-def _english(token: "Token") -> Iterator[Link]:
+def _english(token: "Token") -> Iterator[Dependency]:
     """By the ClearNLP labels."""
     label, head = token.dep_, token.head
     if label == "pobj" and head.dep_ == "agent":
@@ -118,7 +118,7 @@ def _english(token: "Token") -> Iterator[Link]:
         yield kind, head.head if relative else token, head
 
 
-def _german(token: "Token") -> Iterator[Link]:
+def _german(token: "Token") -> Iterator[Dependency]:
     """By the TIGER labels, in which a subject hangs on the auxiliary."""
     label, head = token.dep_, token.head
     if label == "nk" and head.dep_ == "sbp":

@@ -27,7 +27,7 @@ from crossvoc.core_vectors.vocabulary import Hashes, Strings, distinct, looked_u
 from crossvoc.files.arrays import Arrays
 
 # Terms first met after the build (in a query, or a server's hit) share these columns by hash.
-STRANGERS = 1 << 15
+UNKNOWN_COLUMNS = 1 << 15
 LEAST_USES_OF_A_PART = 3  # rarer "parts" are mostly fragments of badly hyphenated words
 SPLIT_AT_ONCE = 40_000  # words; fewer are not worth another process
 ANCESTOR_LEVELS = 3  # of broader concepts that a subject also counts for
@@ -127,11 +127,11 @@ class TermSpace(Stored):
         """The columns of terms, stems, n-grams or pairs. A stop word, with the hash 0, has -1."""
         known = looked_up(self.arrays["known_hashes"], self.arrays["known_columns"], hashes)
         if len(new := ((known < 0) & (hashes > 0)).nonzero()[0]):
-            known[new] = hashes[new] % STRANGERS + (self.width - STRANGERS)
+            known[new] = hashes[new] % UNKNOWN_COLUMNS + (self.width - UNKNOWN_COLUMNS)
         return known
 
     def is_known(self, columns: Places) -> sparse.Mask:
-        return columns < self.width - STRANGERS
+        return columns < self.width - UNKNOWN_COLUMNS
 
     def columns(self, terms: Iterable[tuple[Scheme, str]]) -> Places:
         return self.places(stable_hashes(starmap(term_key, terms)))
@@ -227,7 +227,7 @@ def title_tokens(tokens: Tokens) -> tuple[Places, Places, sparse.Mask]:
 
 
 def _numbering(records: Sequence[Tokens], others: Sequence[Tokens]) -> tuple[Arrays, Matrix]:
-    """Also gives n-grams by words. A term is spelt as it is most often written."""
+    """A column for each term, n-gram and repeated pair of words; and the n-grams by words."""
     readings = [*records, *others]
     names = {scheme for tokens in readings for scheme in tokens.schemes}
     schemes = sorted(names, key=lambda scheme: (not language_of(scheme), scheme))
@@ -264,7 +264,7 @@ def _numbering(records: Sequence[Tokens], others: Sequence[Tokens]) -> tuple[Arr
     holder, stem_of = distinct(stems[first[commonest]])
     stem_hashes = stems[first[commonest[holder]]]
     columns = np.concatenate([hashes[first], grams, pairs])
-    shared = np.arange(len(columns) + STRANGERS, dtype=np.int32)
+    shared = np.arange(len(columns) + UNKNOWN_COLUMNS, dtype=np.int32)
     shared[commonest] = commonest[holder][stem_of]
     known = np.concatenate([columns, stem_hashes])
     ordered = known.argsort(kind="stable")
@@ -273,7 +273,7 @@ def _numbering(records: Sequence[Tokens], others: Sequence[Tokens]) -> tuple[Arr
         bounds=bounds,
         ids=ids.arrays,
         spellings=Strings.joined([written, Strings.of([""] * (len(first) - words))]).arrays,
-        hashes=np.concatenate([columns, np.arange(1, STRANGERS + 1, dtype=np.uint64)]),
+        hashes=np.concatenate([columns, np.arange(1, UNKNOWN_COLUMNS + 1, dtype=np.uint64)]),
         known_hashes=known[ordered],
         known_columns=np.append(np.arange(len(columns)), commonest[holder])[ordered].astype(
             np.int32

@@ -182,6 +182,6 @@ def _by_labels(snapshot: Snapshot, records: list[Record], scheme: Scheme) -> Mat
     """For a thesaurus that no text record carries, which the build therefore did not infer."""
     model = snapshot.model
     wanted = np.array([not record.subjects.get(scheme) for record in records])
-    if scheme in model.matrices.taught or not wanted.any():
+    if scheme in model.matrices.indexed_thesauri or not wanted.any():
         return sparse.matrix([], [], 1, (len(records), model.matrices.space.width))
     return model.subjects(Tokens.of(records), {scheme: wanted})

@@ -13,7 +13,7 @@ from crossvoc.files.errors import UsageError
 from crossvoc.transformers.mapper import Mapper
 
 
-class _Asked(NamedTuple):
+class _MapInput(NamedTuple):
     text: str
     vector: TermVector
     warnings: list[str]
@@ -35,7 +35,7 @@ def map_texts(
     labeller = Labeller(snapshot.thesauri, language or snapshot.config.language)
     foreign = snapshot.foreign(language, language_of(target))
 
-    def result(asked: _Asked, inferred: TermVector | None) -> MapResult:
+    def result(asked: _MapInput, inferred: TermVector | None) -> MapResult:
         mapped = interpreter.map(asked.vector, target, inferred).strongest(limit)
         return MapResult(
             text=asked.text,
@@ -54,15 +54,15 @@ def map_texts(
     return list(map(result, every, inferred))
 
 
-def _read(snapshot: Snapshot, text: str, scheme: Scheme) -> _Asked:
+def _read(snapshot: Snapshot, text: str, scheme: Scheme) -> _MapInput:
     if language := language_of(scheme):
-        return _Asked(text, analyzer(language).vector(text), [])
+        return _MapInput(text, analyzer(language).vector(text), [])
     # A label may have a semicolon of its own.
     names = [text] if snapshot.thesauri[scheme].find(text) else text.split("; ")
     named = (Heading(scheme, name.strip(" ;")) for name in names if name.strip(" ;"))
     headings = snapshot.headings()
     vector = TermVector.of(scheme, (term for each in named for term in headings.concepts(each)))
-    return _Asked(text, vector, headings.warnings)
+    return _MapInput(text, vector, headings.warnings)
 
 
 def mapping_reports(mapper: Mapper) -> list[MappingReport]:

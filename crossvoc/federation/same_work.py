@@ -95,7 +95,7 @@ class ComparedFields(NamedTuple):
     url: str
 
 
-class _Translation(dict[int, str]):
+class _CharacterTable(dict[int, str]):
     """A table for `str.translate` that is filled as characters are met."""
 
     def __init__(self, other: str) -> None:
@@ -111,7 +111,7 @@ class _Translation(dict[int, str]):
         return result
 
 
-_LETTERS, _WORDS = _Translation(""), _Translation(" ")
+_LETTERS, _WORDS = _CharacterTable(""), _CharacterTable(" ")
 _NOT_LETTERS = bytes(code for code in range(128) if not _LETTERS[code])
 
 

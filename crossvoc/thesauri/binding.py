@@ -18,7 +18,7 @@ TURNING_GAIN = 2
 COMBINATIONS = 100  # of replacements in one compound rule; real ones have a handful
 
 
-class _Side:
+class _RuleSide:
     def __init__(self, concepts: Thesaurus | CodeList | Supplement) -> None:
         self.concepts = concepts
         self.resolve = cache(concepts.resolve)
@@ -48,7 +48,7 @@ def bind(
     denied: Sequence[Rule] = (),
 ) -> Concordance:
     """Resolve the ids, turn what is stated the other way round, and give each rule a relation."""
-    sources, targets = _Side(source), _Side(target)
+    sources, targets = _RuleSide(source), _RuleSide(target)
     bound = []
     turned = _turned([*rules, *denied], sources, targets)
     for rule in turned[: len(rules)]:
@@ -81,7 +81,7 @@ def bind(
     return Concordance(name, source.scheme, target.scheme, with_relations(bound), tuple(rejected))
 
 
-def _turned(rules: Sequence[Rule], sources: _Side, targets: _Side) -> list[Rule]:
+def _turned(rules: Sequence[Rule], sources: _RuleSide, targets: _RuleSide) -> list[Rule]:
     """A URI tells its side, rule by rule. Codes may fit both, so they turn all or not at all."""
 
     def ahead(rule: Rule) -> bool:

@@ -15,13 +15,13 @@ from crossvoc.core_vectors.term_vector import Scheme, TermVector
 from crossvoc.core_vectors.word_alignment import translation_probabilities
 from crossvoc.files.arrays import Arrays
 from crossvoc.thesauri.thesaurus import Thesauri
-from crossvoc.transformers.lexicon import Lexicon, Table
+from crossvoc.transformers.lexicon import Lexicon, TranslationTable
 from crossvoc.transformers.plugin import Edge
 
 TRANSLATIONS = 12
 LEAST_SHARE = 0.005  # of a word's weight; weaker translations are noise
 REVERSE = 0.25  # the power of p(source | target); without it, common words translate everything
-DOUBT = 2  # a word that had its best translation this often is trusted by half
+SMOOTHING = 2  # a word that had its best translation this often is trusted by half
 LABEL_REPEATS = 3  # two labels of a concept are a surer translation than two passages
 
 
@@ -33,7 +33,7 @@ class Alignment:
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
         return (
             {}
-            if matrices.on_trial
+            if matrices.holds_out
             else Lexicon.learn(matrices, _passages(matrices), _tables).arrays
         )
 
@@ -51,13 +51,13 @@ def _passages(matrices: Matrices) -> Matrix:
     preferred = sparse.with_values(labels.of_concept, kinds != LabelKind.OTHER) @ labels.words
     names = preferred[np.flatnonzero(sparse.sizes(preferred))]
     parts = [matrices.words, *[names] * LABEL_REPEATS]
-    for richest in matrices.taught[:1]:
+    for leading in matrices.indexed_thesauri[:1]:
         main = sparse.with_values(labels.of_concept, kinds == LabelKind.MAIN) @ labels.words
-        parts.append(matrices.records.titles + matrices.of_scheme(richest) @ main)
+        parts.append(matrices.records.titles + matrices.of_scheme(leading) @ main)
     return sparse.binary(sparse.vstack([parts[0], with_parts(space, sparse.vstack(parts[1:]))]))
 
 
-def _tables(a: Matrix, b: Matrix) -> tuple[Table, Table]:
+def _tables(a: Matrix, b: Matrix) -> tuple[TranslationTable, TranslationTable]:
     forward, backward, met = translation_probabilities(a, b)
     there = _weights(forward, backward, a), met
     back = _weights(sparse.transposed(backward), sparse.transposed(forward), b)
@@ -70,4 +70,4 @@ def _weights(forward: Matrix, backward: Matrix, passages: Matrix) -> Matrix:
     best = sparse.shares(sparse.strongest_in_rows(forward * reverse, TRANSLATIONS))
     kept = sparse.shares(sparse.with_values(best, best.data * (best.data >= LEAST_SHARE)))
     seen = sparse.frequencies(passages) * sparse.by_row(forward, forward.data, np.maximum)
-    return sparse.scale_rows(kept, seen / (seen + DOUBT))
+    return sparse.scale_rows(kept, seen / (seen + SMOOTHING))

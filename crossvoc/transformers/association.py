@@ -29,7 +29,7 @@ from crossvoc.transformers.plugin import (
     taught_pairs,
 )
 
-DOUBT = 2
+SMOOTHING = 2
 KEPT = 100  # factors of each term; the weaker ones cost time and change little
 PROPOSED = 30
 CLASS_WEIGHT = 3  # in the mean, beside 1 for a word of the title
@@ -64,19 +64,19 @@ class Association(BatchTransformer[Factors]):
             members, facts = sparse.transposed(subjects), batch["facts"][rows]
             both = members @ subjects
             both.setdiag(0)
-            wary = 1 / (sparse.frequencies(subjects) + DOUBT)
+            wary = 1 / (sparse.frequencies(subjects) + SMOOTHING)
             return Factors.from_fields(
                 anywhere=anywhere,
                 f=f,
                 in_title=_factors(batch["title"][rows], subjects, KEPT)[0],
                 facts=sparse.scale_columns(
-                    members @ facts, 1 / (sparse.frequencies(facts) + DOUBT)
+                    members @ facts, 1 / (sparse.frequencies(facts) + SMOOTHING)
                 ),
                 given=sparse.strongest_in_rows(sparse.scale_rows(both, wary), KEPT),
                 giving=sparse.strongest_in_rows(sparse.scale_columns(both, wary), 2 * KEPT),
             )
 
-        return by_thesaurus({to: factors(to) for to in matrices.taught})
+        return by_thesaurus({to: factors(to) for to in matrices.indexed_thesauri})
 
     def edges(self) -> Iterator[Edge]:
         for source, target, trust, *_ in taught_pairs(self.matrices):
@@ -127,7 +127,7 @@ class Association(BatchTransformer[Factors]):
             sparse.row_numbers(terms), tables.anywhere, terms.indices
         )
         columns = terms.indices[entries]
-        h = z * (tables.f[columns] + DOUBT)
+        h = z * (tables.f[columns] + SMOOTHING)
         best = best_of(cells, z * np.log1p(h), len(candidates))
         z, columns, h = (np.append(each, 0)[best] for each in (z, columns, h))
         return Reasons(z, columns, h)
@@ -139,7 +139,7 @@ class Association(BatchTransformer[Factors]):
         matrices = self.matrices
         rows = np.unique(sparse.summed(matrices.postings, matrices.space.sparse(vector)).at)
         h = Sparse.of(matrices.words[rows].indices).within(matrices.space.span(to))
-        found = h.times(matrices.idf[h.at] ** 2 / (len(rows) + DOUBT)).strongest(WORDS).unit()
+        found = h.times(matrices.idf[h.at] ** 2 / (len(rows) + SMOOTHING)).strongest(WORDS).unit()
         origins = [vector.whole()] * len(found.at)
         return matrices.space.vector(to, found, self.name, origins, h.get(found.at))
 
@@ -147,4 +147,4 @@ class Association(BatchTransformer[Factors]):
 def _factors(terms: Matrix, subjects: Matrix, kept: int) -> tuple[Matrix, Floats]:
     by_term = sparse.transposed(sparse.binary(terms))
     f = sparse.sizes(by_term).astype(np.float32)
-    return sparse.scale_rows(sparse.top_product(by_term, subjects, kept), 1 / (f + DOUBT)), f
+    return sparse.scale_rows(sparse.top_product(by_term, subjects, kept), 1 / (f + SMOOTHING)), f

@@ -54,7 +54,7 @@ class Classifier(BatchTransformer[LinearModel]):
 
     @staticmethod
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
-        suited = (to for to in matrices.taught if _suits(matrices, to))
+        suited = (to for to in matrices.indexed_thesauri if _suits(matrices, to))
         return by_thesaurus({to: _trained(matrices, to) for to in suited})
 
     def edges(self) -> Iterator[Edge]:

@@ -32,7 +32,7 @@ NAMED_IN_A_NOTE = 3  # more would say all that a merged code holds, and fill the
 _AND = "\n"
 
 
-class _Link(NamedTuple):
+class _StoredRule(NamedTuple):
     source: list[str]
     target: list[str]
     relation: Relation
@@ -46,7 +46,7 @@ class Concordances:
         schemes = list(Strings(part(learned, "schemes")))
         pairs = zip(schemes[::2], schemes[1::2], strict=True)
         self._numbers = {pair: number for number, pair in enumerate(pairs)}
-        self._tables: dict[int, _Table] = {}
+        self._tables: dict[int, _RuleIndex] = {}
 
     @staticmethod
     def learn(matrices: "Matrices", thesauri: Thesauri, earlier: Arrays) -> Arrays:
@@ -58,7 +58,7 @@ class Concordances:
                 rules[concordance.source, concordance.target].extend(_with_parts(rule))
                 rules[concordance.target, concordance.source].extend(_with_parts(rule.reversed()))
         tables = {
-            str(number): _Table.pack(found, thesauri.get(source), thesauri.get(target))
+            str(number): _RuleIndex.pack(found, thesauri.get(source), thesauri.get(target))
             for number, ((source, target), found) in enumerate(rules.items())
         }
         return nest(schemes=Strings.of([s for pair in rules for s in pair]).arrays, **tables)
@@ -94,7 +94,7 @@ class Concordances:
         if (number := self._numbers.get((vector.scheme, to))) is None:
             return
         if number not in self._tables:
-            self._tables[number] = _Table(part(self._learned, str(number)))
+            self._tables[number] = _RuleIndex(part(self._learned, str(number)))
         given = {term.id: term for term in vector}
         links = [
             link for link in self._tables[number].links(given) if given.keys() >= {*link.source}
@@ -117,7 +117,7 @@ class Concordances:
                 yield Term(to, id, weight, "", METHOD, origin, relation, 0, note, together=together)
 
 
-class _Table:
+class _RuleIndex:
     """The rules from one scheme to another, filed under the first concept of their source."""
 
     def __init__(self, arrays: Arrays) -> None:
@@ -129,11 +129,11 @@ class _Table:
             arrays[name].data for name in ("starts", "relations", "weights")
         )
 
-    def links(self, ids: Iterable[str]) -> Iterator[_Link]:
+    def links(self, ids: Iterable[str]) -> Iterator[_StoredRule]:
         places = self._firsts.places(ids)
         for place in places[places >= 0].tolist():
             for at in range(self._starts[place], self._starts[place + 1]):
-                yield _Link(
+                yield _StoredRule(
                     self._sources[at].split(_AND),
                     self._targets[at].split(_AND),
                     RELATIONS[self._relations[at]],

@@ -89,14 +89,14 @@ class Perceptron(Stored):
         return probabilities
 
 
-class Gathered(NamedTuple):
+class Features(NamedTuple):
     """Some rows' candidates, with a row of evidence for each."""
 
     candidates: Cells
     names: list[str]
     x: Floats
 
-    def halved(self) -> "Gathered":
+    def halved(self) -> "Features":
         """In half precision, and so in half the memory."""
         return self._replace(x=self.x.clip(-60_000, 60_000).astype(np.float16))
 
@@ -109,7 +109,7 @@ class _Shortlist(NamedTuple):
     x: Floats
 
     @classmethod
-    def of(cls, methods: Methods, found: Gathered, network: Perceptron, to: Scheme) -> Self:
+    def of(cls, methods: Methods, found: Features, network: Perceptron, to: Scheme) -> Self:
         every, first = found.candidates, network(found.x)
         chosen = first >= LEAST_PROBABILITY
         cells, own = Cells(sparse.with_values(every.matrix, first * chosen)), first[chosen]
@@ -135,7 +135,7 @@ class Ensemble(Stored):
 
     names = array_field()
     schemes = array_field()
-    """Those whose subjects it has practised on. A record's others would only mislead it."""
+    """Those whose subjects it was trained on. A record's others would only mislead it."""
     first = part_field(Perceptron)
     second = part_field(Perceptron)
 
@@ -143,7 +143,7 @@ class Ensemble(Stored):
     def fit(
         cls,
         methods: Methods,
-        found: list[Gathered],
+        found: list[Features],
         truth: Matrix,
         to: Scheme,
         schemes: Sequence[Scheme],
@@ -191,18 +191,18 @@ class Ensemble(Stored):
     def infer(self, methods: Methods, batch: Batch, to: Scheme) -> Matrix:
         """Rows by the concepts of `to`, as probabilities."""
         if not self.arrays:
-            return _by_trust(methods, batch, to)
+            return _noisy_or(methods, batch, to)
         shown = batch.showing(self.schemes.tolist())
-        if (found := gathered(methods, shown, to)).names != self.names.tolist():
-            return _by_trust(methods, batch, to)  # a plugin has gone, or gives other evidence
+        if (found := features_of(methods, shown, to)).names != self.names.tolist():
+            return _noisy_or(methods, batch, to)  # a plugin has gone, or gives other evidence
         shortlist, known = _Shortlist.of(methods, found, self.first, to), shown.is_known()
         inferred = sparse.scale_rows(shortlist.probabilities(self.second), known)
         if shown is batch or known.all():
             return inferred
-        return sparse.total(inferred, sparse.scale_rows(_by_trust(methods, batch, to), ~known))
+        return sparse.total(inferred, sparse.scale_rows(_noisy_or(methods, batch, to), ~known))
 
 
-def _by_trust(methods: Methods, batch: Batch, to: Scheme) -> Matrix:
+def _noisy_or(methods: Methods, batch: Batch, to: Scheme) -> Matrix:
     chances = (sparse.scaled(each.scores(batch, to), each.trust) for each in methods.values())
     doubts = sparse.total(
         *(sparse.with_values(m, np.log1p(-m.data.clip(max=0.99))) for m in chances)
@@ -214,7 +214,7 @@ def chunks(rows: int, size: int = ROWS_AT_ONCE) -> list[slice]:
     return [slice(start, start + size) for start in range(0, rows, size)]
 
 
-def gathered(methods: Methods, batch: Batch, to: Scheme) -> Gathered:
+def features_of(methods: Methods, batch: Batch, to: Scheme) -> Features:
     """Every method's candidates, and what each method says of all of them."""
     scores = {name: each.scores(batch, to) for name, each in methods.items()}
     candidates = Cells(sparse.total(*scores.values()))
@@ -222,7 +222,7 @@ def gathered(methods: Methods, batch: Batch, to: Scheme) -> Gathered:
     for name, each in methods.items():
         found[f"{name}.score"] = np.sqrt(candidates.values_of(scores[name]))
         found |= {f"{name}.{key}": v for key, v in each.evidence(batch, candidates, to).items()}
-    return Gathered(candidates, list(found), np.array(list(found.values()), np.float32).T)
+    return Features(candidates, list(found), np.array(list(found.values()), np.float32).T)
 
 
 def _about_rows_and_concepts(

@@ -11,17 +11,22 @@ from crossvoc.core_vectors.matrices import LabelKind, Matrices
 from crossvoc.core_vectors.sparse import Floats, Mask, Matrix, Places
 from crossvoc.core_vectors.stored import Stored, array_field, matrix_field
 from crossvoc.core_vectors.term_vector import Scheme
-from crossvoc.core_vectors.word_alignment import translation_probabilities
+from crossvoc.transformers.label_lexicon import label_lexicon
 
 WHOLE = 0.99  # the shares of a label's words add up to 1, but for rounding
 BY_WORDS, BY_GRAMS = 30, 15  # labels that are proposed
 IN_TEXT = 0.6  # what a word of the text counts in that, beside 1 for one of the title
 SHARPNESS = 3  # half a label says far less than half as much as the whole
-TRANSLATIONS, FAMILY_WORDS = 6, 12
-LABEL_REPEATS = 2  # two labels of a concept are a surer translation than a title and its subjects
-TITLES_PER_LABEL = 5  # that the lexicon learns from; more change it little
+FAMILY_WORDS = 12
 STEEPNESS = 30  # of the logarithm by which a weak translation counts far more than none
 MOST_COUNTED = 40_000  # records in which it is counted how often a label means its concept
+# Of each concept. Its number of labels is left out, since it would betray the held-out synonyms.
+STATISTICS = (
+    "label_idf",
+    "subjects_per_record",
+    "narrower",
+    *(f"{field}.{of}" for field in ("title", "words") for of in ("records", "precision", "recall")),
+)
 
 
 class LabelCoverage(Stored):
@@ -42,8 +47,8 @@ class LabelCoverage(Stored):
     of_concept = matrix_field()
     lexicon = matrix_field()
     """Words by the words of labels that they are or translate, with weights up to 1."""
-    habits = array_field()
-    """Columns for each concept: its place in the thesaurus, and how often its labels meant it."""
+    statistics = array_field()
+    """Concepts by `STATISTICS`."""
 
     @classmethod
     def of(cls, matrices: Matrices, to: Scheme) -> Self:
@@ -61,8 +66,10 @@ class LabelCoverage(Stored):
         records, subjects = matrices.indexed(to)
         title = sparse.binary(matrices.training["title"][records])
         some = slice(None, None, 1 + len(records) // MOST_COUNTED)
-        habits = [
-            _habits(sparse.binary(m), by_word, sparse.transposed(of_concept), subjects[some])
+        statistics = [
+            _label_statistics(
+                sparse.binary(m), by_word, sparse.transposed(of_concept), subjects[some]
+            )
             for m in (title[some], matrices.training.words[records[some]])
         ]
         weights = sparse.by_row(of_concept, rarity[of_concept.indices], np.maximum)
@@ -75,10 +82,6 @@ class LabelCoverage(Stored):
         )
         companions = (subjects.T @ sparse.sizes(subjects) + 3) / (sparse.frequencies(subjects) + 1)
         traits = companions, np.log1p(sparse.frequencies(above))
-        lexicon = _lexicon(
-            *_parallel_texts(title, subjects, sparse.binary(parts), concepts, named.kinds[rows]),
-            sparse.frequencies(parts) > 0,
-        )
         return cls.from_fields(
             pairs=sparse.shares(fields["pairs"][rows]),
             profiles=profiles,
@@ -91,8 +94,12 @@ class LabelCoverage(Stored):
             concepts=concepts,
             preferred=(named.kinds[rows] != LabelKind.OTHER).astype(np.float32),
             of_concept=of_concept,
-            lexicon=lexicon,
-            habits=np.array([weights, *traits, *habits[0], *habits[1]], np.float32).T.copy(),
+            lexicon=label_lexicon(
+                title, subjects, sparse.binary(parts), concepts, named.kinds[rows]
+            ),
+            statistics=np.array(
+                [weights, *traits, *statistics[0], *statistics[1]], np.float32
+            ).T.copy(),
         )
 
     def scores(self, batch: Batch) -> Matrix:
@@ -172,8 +179,7 @@ class LabelCoverage(Stored):
             found[name] = np.sqrt(
                 candidates.sums_and_maxima(at, values * own.matrix.data[cells])[0]
             )
-        habits = self.habits[candidates.columns].T
-        return found | {f"habit.{number}": column for number, column in enumerate(habits)}
+        return found | dict(zip(STATISTICS, self.statistics[candidates.columns].T, strict=True))
 
     def is_in(self, rows: Matrix, candidates: Cells) -> Mask:
         """Whether each candidate's row has all the words of one of its labels."""
@@ -211,7 +217,9 @@ def _at_most_one(m: Matrix) -> Matrix:
     return sparse.with_values(m, np.minimum(m.data, 1))
 
 
-def _habits(records: Matrix, by_word: Matrix, owners: Matrix, subjects: Matrix) -> list[Floats]:
+def _label_statistics(
+    records: Matrix, by_word: Matrix, owners: Matrix, subjects: Matrix
+) -> list[Floats]:
     """How many records hold a concept's label, the share of them with it, and the reverse."""
     covered = sparse.top_product(records, by_word, 40, least=WHOLE)
     named = sparse.binary(covered @ owners)
@@ -221,25 +229,3 @@ def _habits(records: Matrix, by_word: Matrix, owners: Matrix, subjects: Matrix) 
         (meant + 0.3) / (seen + 1),
         (meant + 0.5) / (sparse.frequencies(subjects) + 1),
     ]
-
-
-def _parallel_texts(
-    titles: Matrix, subjects: Matrix, labels: Matrix, concepts: Places, kinds: Places
-) -> tuple[Matrix, Matrix]:
-    """Titles beside their subjects' main labels, and other labels beside their concept's."""
-    is_main, shape = kinds == LabelKind.MAIN, (subjects.shape[1], len(kinds))
-    main = sparse.matrix(concepts[is_main], np.flatnonzero(is_main), 1, shape) @ labels
-    others = np.flatnonzero(~is_main).repeat(LABEL_REPEATS)
-    some = slice(None, None, 1 + titles.shape[0] // (TITLES_PER_LABEL * len(kinds)))
-    one = sparse.vstack([titles[some], labels[others]])
-    return one, sparse.binary(sparse.vstack([subjects[some] @ main, main[concepts[others]]]))
-
-
-def _lexicon(titles: Matrix, labels: Matrix, in_labels: Mask) -> Matrix:
-    """The geometric mean of p(a | b) and p(b | a), raised where a word has only weak ones."""
-    forward, backward, _ = translation_probabilities(titles, labels)
-    both = forward * backward
-    best = sparse.strongest_in_rows(sparse.with_values(both, np.sqrt(both.data)), TRANSLATIONS)
-    raised = sparse.scale_rows(best, (sparse.by_row(best, best.data, np.maximum) + 0.02) ** -0.5)
-    same = np.flatnonzero(in_labels)
-    return _at_most_one(sparse.total(raised, sparse.matrix(same, same, 1, raised.shape)))

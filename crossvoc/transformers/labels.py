@@ -32,7 +32,7 @@ class Labels(BatchTransformer[LabelCoverage]):
 
     @staticmethod
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
-        wanted = matrices.taught if matrices.on_trial else matrices.space.thesauri
+        wanted = matrices.indexed_thesauri if matrices.holds_out else matrices.space.thesauri
         labelled = filter(matrices.label_languages, wanted)
         return by_thesaurus({to: LabelCoverage.of(matrices, to) for to in labelled})
 

@@ -18,7 +18,7 @@ from crossvoc.transformers.plugin import HALF_TRUST, Edge
 # would translate a little better, at a cost that grows with the square of the languages.
 PARTNER_LANGUAGES = 3
 
-Table = tuple[Matrix, Matrix]
+TranslationTable = tuple[Matrix, Matrix]
 """Words by words of another language: weights, and the number of passages that have both."""
 
 
@@ -35,7 +35,7 @@ class Lexicon(Stored):
         cls,
         matrices: Matrices,
         passages: Matrix,
-        tables: Callable[[Matrix, Matrix], tuple[Table, Table]],
+        tables: Callable[[Matrix, Matrix], tuple[TranslationTable, TranslationTable]],
     ) -> "Lexicon":
         """`tables` gets the two sides of some passages, and answers for both directions."""
         space, by_word = matrices.space, passages.tocsc()

@@ -32,7 +32,7 @@ class Measured(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
     synonyms: list[Scheme] = []
-    """The thesauri whose ensemble has practised telling which concept a synonym means."""
+    """The thesauri whose ensemble was trained to tell which concept a synonym means."""
     qualities: dict[str, float] = {}
     """For a pair, the mean nDCG@5 of the records' own concepts."""
     weights: dict[str, float] = {}
@@ -70,7 +70,7 @@ class Mapper:
         )
 
     @property
-    def is_whole(self) -> bool:
+    def has_all_methods(self) -> bool:
         """Whether it has all methods, and so agrees with the subjects that the build inferred."""
         return self._ensembles is not None
 
@@ -121,7 +121,7 @@ class Mapper:
         space, to = self.matrices.space, found.scheme
         weights = np.array([term.weight for term in learned])
         highest, others = weights.max(), space.columns_of(learned) - space.span(to).start
-        for each in serving(self.transformers, to).values() if self.is_whole else ():
+        for each in serving(self.transformers, to).values() if self.has_all_methods else ():
             weights *= each.likeness(concept, others, to)
         new = dict(zip(map(id, learned), (weights * highest / weights.max()).tolist(), strict=True))
         return TermVector.of(to, (term.weighing(new.get(id(term), term.weight)) for term in found))
@@ -239,7 +239,7 @@ class Mapper:
         return [self.hop(v, to, inferred=own) for v, own in zip(vectors, inferred, strict=True)]
 
     def spelt_alike(self, words: TermVector, to: Scheme) -> list[Term]:
-        """By the methods of no confidence, which make no route, but are asked beside each."""
+        """Cognates: the terms of the methods of no confidence, which make no route."""
         edges = self.edges.get((words.scheme, to), {}).items()
         return [
             t
@@ -315,7 +315,7 @@ class Mapper:
             unmeasured = self.edges[source, to][name].confidence if inferred else 1.0
             trust = (
                 self.measured.weights.get(f"{source} {to} {name}", unmeasured)
-                if self.is_whole
+                if self.has_all_methods
                 else unmeasured
             )
             for term in answer:

@@ -38,7 +38,7 @@ class ModelSummary(BaseModel):
     measured: Measured = Measured()
     routes: dict[str, list[tuple[Scheme, ...]]] = {}
     borrowed_texts: list[Scheme] = []
-    """The thesauri whose ensemble had no real texts like the sources' to practise on."""
+    """The thesauri whose ensemble had no real texts like the sources' to train on."""
 
 
 def transformer_arrays(folder: Path) -> dict[str, NDArray[Any]]:

@@ -59,7 +59,7 @@ class Network(BatchTransformer[Outputs]):
     @staticmethod
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
         """Training takes long, so it goes on from an earlier table, with the unseen records."""
-        targets = [to for to in matrices.taught if matrices.both(to, to) >= LEAST_RECORDS]
+        targets = [to for to in matrices.indexed_thesauri if matrices.both(to, to) >= LEAST_RECORDS]
         if not targets:
             return {}
         concepts, hashes = {to: _concepts(matrices, to) for to in targets}, matrices.space.hashes
@@ -217,7 +217,7 @@ def _trained(
         tasks.append(towers.Task(rows, truth, _inputs(own, units, len(columns)), chances))
         seen[rows] = True
 
-    def dressed(task: int, rows: Places, rng: np.random.Generator) -> Matrix:
+    def masked(task: int, rows: Places, rng: np.random.Generator) -> Matrix:
         shown = rng.random((len(rows), len(space.schemes))) >= CLASSES_HIDDEN
         shown[:, space.schemes.index(list(concepts)[task])] = False
         own = classes[rows]
@@ -237,7 +237,7 @@ def _trained(
         known = _known(earlier, space.hashes[columns])
         for new, old in (table, earlier["table"]), (squares, earlier["squares"]):
             new[known >= 0] = old[known[known >= 0]]
-    towers.train(table, squares, tasks, dressed)
+    towers.train(table, squares, tasks, masked)
     return columns, table, squares
 
 

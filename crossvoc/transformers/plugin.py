@@ -193,7 +193,7 @@ def taught_pairs(matrices: Matrices, least: int = 1) -> Iterator[Edge]:
     """From any scheme to a thesaurus that `least` records share with it. More earn more trust."""
     space = matrices.space
     for source in (*space.languages, *space.thesauri):
-        for target in matrices.taught:
+        for target in matrices.indexed_thesauri:
             if source != target and (records := matrices.both(source, target)) >= least:
                 yield Edge(source, target, records / (records + HALF_TRUST))
 

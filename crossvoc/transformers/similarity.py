@@ -87,9 +87,9 @@ class Similarity(BatchTransformer[Neighbourhood]):
                 class_profiles=profiles(classes),
             )
 
-        between_languages = {} if matrices.on_trial else similar_words(matrices).arrays
+        between_languages = {} if matrices.holds_out else similar_words(matrices).arrays
         return {
-            **by_thesaurus({to: neighbourhood(to) for to in matrices.taught}),
+            **by_thesaurus({to: neighbourhood(to) for to in matrices.indexed_thesauri}),
             **nest(words=between_languages),
         }
 

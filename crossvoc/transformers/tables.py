@@ -35,7 +35,7 @@ class Tables:
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
         records = matrices.records
         rows = np.flatnonzero(sparse.sizes(records.tables))
-        if len(rows) < LEAST_PAIRS or matrices.on_trial:
+        if len(rows) < LEAST_PAIRS or matrices.holds_out:
             return {}
         tables = _words(matrices, records.tables[rows])
         prose = _words(matrices, records.titles[rows] + records.texts[rows])

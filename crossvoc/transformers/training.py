@@ -19,11 +19,11 @@ from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.term_vector import Scheme, TermVector, language_of
 from crossvoc.files.arrays import Arrays, load_arrays, nest, part, save_arrays
 from crossvoc.thesauri.thesaurus import Thesauri
-from crossvoc.transformers.ensemble import Ensemble, Gathered, chunks, gathered
+from crossvoc.transformers.ensemble import Ensemble, Features, chunks, features_of
+from crossvoc.transformers.examples import Examples, HeldOut, alone, examples_of
 from crossvoc.transformers.mapper import Measured
 from crossvoc.transformers.model import Model, ModelSummary, transformer_arrays
 from crossvoc.transformers.plugin import BatchTransformer, installed
-from crossvoc.transformers.practice import HeldOut, Practice, alone, practice
 
 WORTH_TWO_PROCESSES = 5000  # records
 # Examples for the most telling thesaurus, which searches use most, and for each other.
@@ -40,7 +40,7 @@ class Corpus(Stored):
     labels = part_field(Counts.unpacked)
     kinds = array_field()
     searched = part_field(matrices_in)
-    """Some of the sources' records, which show how to dress the held-out ones."""
+    """Some of the sources' records, which show what fields the held-out ones are to keep."""
 
     def held_out(self) -> HeldOut | None:
         return HeldOut.of(self.records, self.labels, self.kinds)
@@ -59,20 +59,20 @@ class Corpus(Stored):
         save_arrays(folder, made.arrays)
         mapped = Matrices(load_arrays(folder))
         mapped.records, mapped.label_rows, mapped.unseen = records, labels, made.unseen
-        mapped.on_trial = bool(without)
+        mapped.holds_out = bool(without)
         return mapped
 
-    def examples(self, trial: Matrices, held: HeldOut) -> dict[Scheme, Practice]:
+    def examples(self, trial: Matrices, held: HeldOut) -> dict[Scheme, Examples]:
         """For each thesaurus that has enough of them."""
         sizes = chain([EXAMPLES], repeat(OTHER_EXAMPLES))
         every = (
-            (to, practice(trial, self.records, self.labels, held, self.searched, to, size))
-            for to, size in zip(trial.taught, sizes, strict=False)
+            (to, examples_of(trial, self.records, self.labels, held, self.searched, to, size))
+            for to, size in zip(trial.indexed_thesauri, sizes, strict=False)
         )
         return {to: own for to, own in every if len(np.unique(own.rows)) >= LEAST_EXAMPLES * 0.7}
 
 
-class Rehearsal(NamedTuple):
+class Validation(NamedTuple):
     """Held-out records, with their own and their inferred subjects in one thesaurus."""
 
     thesaurus: Scheme
@@ -95,17 +95,18 @@ def learn(
     folder: Path,
     progress: Callable[[str], None],
     kept: Model | None = None,
-) -> tuple[Model, Rehearsal | None]:
-    """With a `kept` model, everything is counted again, and what takes long to train is kept.
+) -> tuple[Model, Validation | None]:
+    """Trains the transformers, and fits the ensembles on held-out records.
 
+    With a `kept` model, everything is counted again, and what takes long to train is kept.
     Each step has the corpus `opened` anew, and each transformer's arrays go straight into `folder`.
     So only what the step reads takes memory.
     """
-    rehearsal, earlier = None, Learned(kept.arrays, kept.summary) if kept else None
+    validation, earlier = None, Learned(kept.arrays, kept.summary) if kept else None
     with TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as scratch:
         if held := None if kept else opened().held_out():
             progress(f"Learning from {len(held.rest):,} records, with {len(held.rows):,} held out")
-            earlier, rehearsal = _tried(opened, thesauri, held, Path(scratch), progress)
+            earlier, validation = _tried(opened, thesauri, held, Path(scratch), progress)
             free_garbage(len(held.rest))  # of the trial's model
         matrices = opened().matrices(Path(scratch, "all"))
         matrices.records, matrices.label_rows = opened().records, opened().labels
@@ -114,7 +115,7 @@ def learn(
         progress(f"Learning from all {len(matrices):,} records")
         model = _taught(matrices, thesauri, folder, earlier, same_terms=not kept)
     model.summary.routes = _usual_routes(model)
-    return model, rehearsal
+    return model, validation
 
 
 def _tried(
@@ -123,14 +124,14 @@ def _tried(
     held: HeldOut,
     folder: Path,
     progress: Callable[[str], None],
-) -> tuple[Learned, Rehearsal | None]:
+) -> tuple[Learned, Validation | None]:
     """Learns without the held-out records, fits the ensembles on most and measures on the rest."""
     taught = folder / "transformers"
     trial = _taught(opened().matrices(folder / "trial", held), thesauri, taught, None)
     tested, fitting = np.split(held.rows, [min(len(held.rows) // 4, 4 * MOST_MEASURED)])
-    progress(f"Fitting the ensembles of {', '.join(trial.matrices.taught)}")
+    progress(f"Fitting the ensembles of {', '.join(trial.matrices.indexed_thesauri)}")
     examples = opened().examples(trial.matrices, held._replace(rows=fitting))
-    ensembles, rehearsal = _fitted(trial, examples)
+    ensembles, validation = _fitted(trial, examples)
 
     summary = trial.summary
     model = Model(trial.matrices, thesauri, {**trial.arrays, **ensembles}, summary)
@@ -138,7 +139,7 @@ def _tried(
     summary.measured = _measured(model, opened().records.select(tested))
     summary.measured.synonyms = [s for s, own in examples.items() if own.synonyms >= LEAST_EXAMPLES]
     summary.borrowed_texts = [s for s, own in examples.items() if own.borrowed]
-    return Learned({**ensembles, **transformer_arrays(taught)}, summary), rehearsal
+    return Learned({**ensembles, **transformer_arrays(taught)}, summary), validation
 
 
 def _taught(
@@ -169,13 +170,13 @@ def _taught(
     return Model(matrices, thesauri, arrays, earlier.summary.model_copy(update={"routes": {}}))
 
 
-def _fitted(trial: Model, examples: Mapping[Scheme, Practice]) -> tuple[Arrays, Rehearsal | None]:
-    """An ensemble for each thesaurus with examples, and the rehearsal of the most telling."""
+def _fitted(trial: Model, examples: Mapping[Scheme, Examples]) -> tuple[Arrays, Validation | None]:
+    """An ensemble for each thesaurus with examples, and the validation set of the first."""
 
-    def evidence(to: Scheme) -> list[Gathered]:
+    def evidence(to: Scheme) -> list[Features]:
         batch, methods = examples[to].batch.showing(examples[to].schemes), trial.methods(to)
         return in_parallel(
-            lambda rows: gathered(methods, batch.select(rows), to).halved(),
+            lambda rows: features_of(methods, batch.select(rows), to).halved(),
             chunks(len(batch)),
             least=8,
         )
@@ -195,10 +196,10 @@ def _fitted(trial: Model, examples: Mapping[Scheme, Practice]) -> tuple[Arrays, 
     least = 2 if len(trial.matrices) >= WORTH_TWO_PROCESSES else len(examples) + 1
     fits = dict(zip(examples, in_parallel(fit, list(examples), least=least), strict=True))
     ensembles = nest(ensembles=nest(**{f"[{to}]": arrays for to, (arrays, _) in fits.items()}))
-    if not (fits and (to := trial.matrices.taught[0]) in fits and fits[to][0]):
+    if not (fits and (to := trial.matrices.indexed_thesauri[0]) in fits and fits[to][0]):
         return ensembles, None
     own = examples[to]
-    return ensembles, Rehearsal(to, own.rows, own.with_text, own.truth, fits[to][1])
+    return ensembles, Validation(to, own.rows, own.with_text, own.truth, fits[to][1])
 
 
 def _measured(model: Model, records: Counts) -> Measured:
@@ -221,7 +222,9 @@ def _measured(model: Model, records: Counts) -> Measured:
         pair for pair, edges in mapper.edges.items() if any(e.inferred for e in edges.values())
     ]
     pairs = [
-        pair for pair in pairs if model.matrices.both(*pair) and pair[1] in model.matrices.taught
+        pair
+        for pair in pairs
+        if model.matrices.both(*pair) and pair[1] in model.matrices.indexed_thesauri
     ]
     found = dict(zip(pairs, in_parallel(measure, pairs, least=4), strict=True))
     return Measured(

@@ -22,7 +22,7 @@ MOST_TRANSLATED = 100  # words of one query; further ones count as typed, and sa
 MAIN = 0.25  # of the weight of a word's best term
 
 
-class Slot(NamedTuple):
+class SynonymGroup(NamedTuple):
     """Terms that are scored as one word (Pirkola 1998; Darwish and Oard 2003)."""
 
     word: Term
@@ -50,7 +50,7 @@ def as_typed(word: Term, to: Scheme, weight: float = 1.0) -> tuple[Term, ...]:
 
 def slots(
     mapper: Mapper, typed: TermVector, to: Scheme, *, guesses: bool = True
-) -> tuple[Slot, ...]:
+) -> tuple[SynonymGroup, ...]:
     """A slot for each word and part of a compound. Cognates are among the `guesses`."""
     space, count = mapper.matrices.space, MOST_TRANSLATED if mapper.transformers else 0
     first, further = typed.terms[:count], typed.terms[count:]
@@ -65,13 +65,13 @@ def slots(
     result = []
     for word, whole, pieces in zip(first, wholes, parts, strict=True):
         terms, known = found[id(whole)]
-        result.append(Slot(word, word.weight, terms))
+        result.append(SynonymGroup(word, word.weight, terms))
         share = word.weight * (1 - known * (1 - BESIDE_THE_WHOLE))
-        result += [Slot(piece, share, found[id(piece)][0]) for piece in pieces]
-    return (*result, *(Slot(word, word.weight, as_typed(word, to)) for word in further))
+        result += [SynonymGroup(piece, share, found[id(piece)][0]) for piece in pieces]
+    return (*result, *(SynonymGroup(word, word.weight, as_typed(word, to)) for word in further))
 
 
-def translated(own: Sequence[Slot], to: Scheme) -> TermVector:
+def translated(own: Sequence[SynonymGroup], to: Scheme) -> TermVector:
     """All slots as one vector."""
     weighted = (TermVector(to, slot.terms).scaled(slot.weight) for slot in own)
     return TermVector.of(to, (term for slot in weighted for term in slot), add=True)

@@ -10,11 +10,11 @@ import numpy as np
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.matrices import Matrices
 from crossvoc.core_vectors.sparse import Matrix
-from crossvoc.transformers.lexicon import Lexicon, Table
+from crossvoc.transformers.lexicon import Lexicon, TranslationTable
 
 TRANSLATIONS = 6
 SHARPNESS = 4  # the power of the cosine; higher trusts the nearest word more than the next
-DOUBT = 3  # a word that met its nearest one in this many documents is trusted by half
+SMOOTHING = 3  # a word that met its nearest one in this many documents is trusted by half
 SUBJECT_WORDS = 40  # of a subject in each language; more reach rarer words, less surely
 MOST_RECORDS = 1000  # a subject of more records says little about any of their words
 
@@ -39,7 +39,7 @@ def _subjects(matrices: Matrices) -> list[Matrix]:
     return [sparse.total(*(sparse.top_product(members, m, SUBJECT_WORDS) for m in by_language))]
 
 
-def _nearest(a: Matrix, b: Matrix) -> Table:
+def _nearest(a: Matrix, b: Matrix) -> TranslationTable:
     """From the words of `a` to those of `b`. Both have 1 where a document has a word."""
     lengths = np.sqrt(sparse.frequencies(b))  # the word's own length changes no share
     scaled = sparse.scale_columns(b, 1 / (lengths + sparse.TINY))
@@ -47,4 +47,4 @@ def _nearest(a: Matrix, b: Matrix) -> Table:
     met = sparse.with_values(cosines, np.rint(cosines.data * lengths[cosines.indices]))
     weights = sparse.shares(sparse.with_values(cosines, cosines.data**SHARPNESS))
     evidence = (weights * met).sum(axis=1)
-    return sparse.scale_rows(weights, evidence / (evidence + DOUBT)), met
+    return sparse.scale_rows(weights, evidence / (evidence + SMOOTHING)), met

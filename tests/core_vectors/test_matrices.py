@@ -45,4 +45,4 @@ def test_codes_with_no_hierarchy_meet_in_their_beginnings(matrices):
 
 
 def test_the_most_telling_thesaurus_has_labels(matrices):
-    assert matrices.taught == ["topics", "codes"]
+    assert matrices.indexed_thesauri == ["topics", "codes"]

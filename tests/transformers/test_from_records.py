@@ -48,7 +48,7 @@ def words(text):
 
 
 def z(both, records):
-    return both / (records + association.DOUBT)
+    return both / (records + association.SMOOTHING)
 
 
 def test_z_is_the_share_of_a_terms_records_among_those_indexed_in_the_other_scheme():

@@ -32,10 +32,10 @@ def build(
         check_clusters(work)
         encoder = _encoder(work)
         vocabularies = Vocabularies(work)
-        holdings = read_collections(work, vocabularies, resample=relearn)
+        loaded = read_collections(work, vocabularies, resample=relearn)
 
-        kept, reason = training_to_keep(work, holdings, relearn=relearn)
-        key = digest([part and part.name for part in (kept, encoder, *holdings.parts())])
+        kept, reason = training_to_keep(work, loaded, relearn=relearn)
+        key = digest([part and part.name for part in (kept, encoder, *loaded.parts())])
         before = work.before
         if kept and before and work.kept(before.index.key) and before.made_from == key:
             training, model, index = kept, before.model, before.index
@@ -43,22 +43,20 @@ def build(
             from crossvoc.federation.build.learning import learn_infer_and_index
 
             training, model, index = learn_infer_and_index(
-                work, vocabularies, holdings, kept, encoder
+                work, vocabularies, loaded, kept, encoder
             )
         manifest = Manifest(
             inputs=work.digests,
             files=work.inputs.files,
             thesauri={scheme: vocabularies.parts[scheme] for scheme in config.thesauri},
-            collections={name: each.stored for name, each in holdings.all.items()},
+            collections={name: each.stored for name, each in loaded.all.items()},
             encoder=encoder,
             training=training,
             model=model,
             index=index,
-            made_from=digest(
-                [part and part.name for part in (training, encoder, *holdings.parts())]
-            ),
+            made_from=digest([part and part.name for part in (training, encoder, *loaded.parts())]),
             is_new=not before or index != before.index,
-            clusters=load_clusters(work, holdings, model, index),
+            clusters=load_clusters(work, loaded, model, index),
         )
         manifest = manifest.model_copy(update={"feedback": _feedback(work, manifest)})
         if manifest != before:
@@ -74,7 +72,7 @@ def build(
             "learned": training is not kept,
             "learning_reason": reason,
             "thesauri": vocabularies.reports(),
-            "collections": [each.report for each in holdings.all.values()],
+            "collections": [each.report for each in loaded.all.values()],
             "judged_queries": choices.judged_queries,
             "merge": choices.merge,
             "merge_reason": choices.reason,
@@ -85,7 +83,7 @@ def build(
 
 
 def _encoder(work: Workspace) -> Part | None:
-    """First of all, so that a model which cannot be had does not show only after learning."""
+    """The prepared encoder, if one is configured. It comes first, since fetching it may fail."""
     if not (name := work.config.merge.encoder):
         return None
     from crossvoc.core_vectors.encoder import prepare

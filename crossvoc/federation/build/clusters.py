@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.vocabulary import stable_hashes
-from crossvoc.federation.build.collections import Holdings
+from crossvoc.federation.build.collections import LoadedCollections
 from crossvoc.federation.build.workspace import Workspace
 from crossvoc.federation.store.digests import digest
 from crossvoc.federation.store.manifest import ClusterIndex, Part
@@ -28,40 +28,40 @@ def check_clusters(work: Workspace) -> None:
 
 
 def load_clusters(
-    work: Workspace, holdings: Holdings, model: Part, index: Part
+    work: Workspace, loaded: LoadedCollections, model: Part, index: Part
 ) -> dict[str, ClusterIndex]:
     """An index is kept if its documents would be the same, and the cluster still has them all."""
-    loaded = {}
+    done = {}
     for name, loader in _loaders(work):
         from crossvoc.sources.servers.cluster_terms import Documents
 
         local, source = (
             SearchIndex(load_arrays(work.store.path(index) / "arrays")),
-            holdings.all[name],
+            loaded.all[name],
         )
-        rows, catalogue = holdings.rows_of(name), local.catalogue
-        words = catalogue.words_of(list(holdings.local).index(name))
+        rows, boolean = loaded.rows_of(name), local.boolean
+        words = boolean.words_of(list(loaded.local).index(name))
         documents = Documents(
             source.records.ids,
             sparse.transposed(local.inverted.postings[:, rows.start : rows.stop]),
             open_model(work.store.path(model), Thesauri(()))[0].matrices.space,
             source.entries.tokens,
-            stable_hashes(catalogue.dictionary.words.taken(words)),
+            stable_hashes(boolean.dictionary.words.taken(words)),
         )
         key = digest(source.stored.records.key, loader.owner(), documents.digest())
         kept = work.before and work.before.clusters.get(name)
         if not (kept and kept.key == key and loader.holds(kept.index, len(source))):
             work.progress(f"Loading {name} into OpenSearch")
             kept = ClusterIndex(url=loader.url, index=loader.load(documents), key=key)
-        loaded[name] = kept
-    return loaded
+        done[name] = kept
+    return done
 
 
-def publish_clusters(work: Workspace, loaded: Mapping[str, ClusterIndex]) -> None:
+def publish_clusters(work: Workspace, done: Mapping[str, ClusterIndex]) -> None:
     """The new store is in use by now, so a cluster's fault here is no failed build."""
     for name, loader in _loaders(work):
         try:
-            loader.publish(loaded[name].index)
+            loader.publish(done[name].index)
         except CrossvocError as error:
             work.warnings.append(f'The alias of "{name}" was not switched: {error}')
 

@@ -42,7 +42,7 @@ Role = Literal["source", "corpus", "server"]
 
 
 @dataclass(frozen=True)
-class Held:
+class LoadedCollection:
     """One collection as it was read."""
 
     stored: StoredCollection
@@ -60,10 +60,10 @@ class Held:
         return self.report.role
 
 
-class Holdings:
+class LoadedCollections:
     """All collections. The rows of the local sources are numbered on from one to the next."""
 
-    def __init__(self, collections: Mapping[str, Held]) -> None:
+    def __init__(self, collections: Mapping[str, LoadedCollection]) -> None:
         self.all = collections
         self.local = {name: each for name, each in collections.items() if each.role == "source"}
         self._starts = np.cumsum([0, *map(len, self.local.values())])
@@ -98,12 +98,18 @@ class Holdings:
         return works
 
 
-def read_collections(work: Workspace, vocabularies: Vocabularies, *, resample: bool) -> Holdings:
+def read_collections(
+    work: Workspace, vocabularies: Vocabularies, *, resample: bool
+) -> LoadedCollections:
     names = [*work.config.sources, *work.config.corpora]
-    return Holdings({name: _read(work, vocabularies, name, resample=resample) for name in names})
+    return LoadedCollections(
+        {name: _read(work, vocabularies, name, resample=resample) for name in names}
+    )
 
 
-def _read(work: Workspace, vocabularies: Vocabularies, name: str, *, resample: bool) -> Held:
+def _read(
+    work: Workspace, vocabularies: Vocabularies, name: str, *, resample: bool
+) -> LoadedCollection:
     """Bring one collection up to date. It is read only if its inputs or a thesaurus changed."""
     config = work.config
     section = "sources" if name in config.sources else "corpora"
@@ -141,7 +147,7 @@ def _read(work: Workspace, vocabularies: Vocabularies, name: str, *, resample: b
     stored = StoredCollection(records=stored_part, schemes=tuple(report.schemes), kind=kind)
     report = report.model_copy(update={"layer": layer, "reused": reused})
     rows = load_arrays(work.store.path(stored_part) / "rows")
-    return Held(
+    return LoadedCollection(
         stored,
         report,
         StoredRecords(work.records(stored_part)),

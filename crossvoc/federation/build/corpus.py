@@ -11,24 +11,24 @@ from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.stored import flatten
 from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.tokens import Tokens
-from crossvoc.federation.build.collections import Holdings
+from crossvoc.federation.build.collections import LoadedCollections
 from crossvoc.federation.build.sampling import Size, sampled_rows
 from crossvoc.federation.store.origins import Origins
 from crossvoc.thesauri.terms import hierarchy
 from crossvoc.thesauri.thesaurus import Thesauri
 from crossvoc.transformers.training import Corpus
 
-MODELS = 3000  # searched records that show how to dress the held-out ones
+MODELS = 3000  # searched records that show which fields the held-out ones are to keep
 
 
 def corpus_of(
-    holdings: Holdings, thesauri: Thesauri, labels: Tokens, kinds: Places
+    loaded: LoadedCollections, thesauri: Thesauri, labels: Tokens, kinds: Places
 ) -> tuple[Corpus, Origins, list[str]]:
-    """Also gives the record behind each row, and a line on each collection that was sampled."""
+    """The training corpus, the record behind each row, and a line on each sampled collection."""
     space = TermSpace.of(
-        [each.entries.tokens for each in holdings.all.values()], labels, hierarchy(thesauri)
+        [each.entries.tokens for each in loaded.all.values()], labels, hierarchy(thesauri)
     )
-    texts = {name: each for name, each in holdings.all.items() if each.stored.kind == "text"}
+    texts = {name: each for name, each in loaded.all.items() if each.stored.kind == "text"}
     rows = sampled_rows(
         {n: Size(len(own), own.records.size, own.stored.schemes) for n, own in texts.items()},
         {name: own.records.ids for name, own in texts.items()},
@@ -43,7 +43,7 @@ def corpus_of(
     )
     sizes = [len(own) for own in rows.values()]
     is_searched = np.repeat([own.role != "corpus" for own in texts.values()], sizes).astype(bool)
-    joined, kept = _joined(counts, _works(holdings, rows))
+    joined, kept = _joined(counts, _works(loaded, rows))
     corpus = Corpus.from_fields(
         space=space.arrays,
         records=joined.packed(),
@@ -54,13 +54,13 @@ def corpus_of(
     return corpus, Origins.of(rows, kept), sampled
 
 
-def _works(holdings: Holdings, rows: Mapping[str, Places]) -> Places:
+def _works(loaded: LoadedCollections, rows: Mapping[str, Places]) -> Places:
     """For each row to learn from, a number that the copies of a work share."""
     found: list[Places] = [np.zeros(0, np.int64)]
-    unused = len(holdings.duplicates)
+    unused = len(loaded.duplicates)
     for name, own in rows.items():
-        if name in holdings.local:
-            found.append(holdings.duplicates[holdings.rows_of(name).start + own])
+        if name in loaded.local:
+            found.append(loaded.duplicates[loaded.rows_of(name).start + own])
         else:
             found.append(unused + np.arange(len(own)))
             unused += len(own)

@@ -20,7 +20,7 @@ def with_feedback(snapshot: Snapshot) -> Tuning:
     """Each judged query is answered as if it had never been judged, with the others and without."""
     network, tuning = snapshot.query_network(), snapshot.tuning
     options = Options(sources=list(snapshot.local) or None, merge="cosimir")
-    precisions, lessons = [], list[Judged]()
+    precisions, samples = [], list[Judged]()
     for key, judged in list(network.queries.items())[: MOST_QUERIES * bool(snapshot.local)]:
         if not (relevant := judged.rows.at[judged.rows.values > 0]).size:
             continue
@@ -46,7 +46,7 @@ def with_feedback(snapshot: Snapshot) -> Tuning:
                 snapshot.model.matrices.space.hashes,
             )
             inputs = merges.cosimir_inputs(found.pool, improved, hashes, votes)
-            lessons.append(merges.lesson(inputs, judged.rows.get(improved.best)))
+            samples.append(merges.training_sample(inputs, judged.rows.get(improved.best)))
     before, after = np.array(precisions).reshape(-1, 2).T
     generalises = len(before) >= LEAST_QUERIES and merges.is_sure_gain(after - before, SURE)
     verdict = "too few queries are judged to tell whether they improve others"
@@ -63,5 +63,5 @@ def with_feedback(snapshot: Snapshot) -> Tuning:
         "reason": f"{tuning.choices.reason}; {verdict}",
     }
     return Tuning(
-        tuning.choices.model_copy(update=told), merges.trained_cosimir(lessons, tuning.cosimir)
+        tuning.choices.model_copy(update=told), merges.trained_cosimir(samples, tuning.cosimir)
     )

@@ -14,7 +14,7 @@ from crossvoc.core_vectors.sparse import Floats, Mask, Matrix, Places
 from crossvoc.core_vectors.stored import flatten
 from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.core_vectors.vocabulary import Hashes, looked_up
-from crossvoc.federation.build.collections import Held, Holdings
+from crossvoc.federation.build.collections import LoadedCollection, LoadedCollections
 from crossvoc.federation.build.workspace import Workspace
 from crossvoc.federation.progress import Advance
 from crossvoc.federation.store.search_index import SearchIndex
@@ -39,29 +39,29 @@ class Earlier:
 
 
 def subjects_of(
-    work: Workspace, holdings: Holdings, model: Model, earlier: Earlier | None, key: str
+    work: Workspace, loaded: LoadedCollections, model: Model, earlier: Earlier | None, key: str
 ) -> Matrix:
     """Rows by the columns of the space: 1 for an assigned subject, and less for an inferred one.
 
     `key` names the model, and so the records too.
     """
-    taught, total = model.matrices.taught, len(holdings.work_keys)
-    kept = {to: _Kept(earlier, model.matrices, to) for to in taught} if earlier else {}
+    indexed_thesauri, total = model.matrices.indexed_thesauri, len(loaded.work_keys)
+    kept = {to: _Kept(earlier, model.matrices, to) for to in indexed_thesauri} if earlier else {}
     runs = [
         (name, range(len(source))[start : start + ROWS_AT_ONCE])
-        for name, source in holdings.local.items()
+        for name, source in loaded.local.items()
         for start in range(0, len(source), ROWS_AT_ONCE)
     ]
 
     def of_run(run: Run) -> Matrix:
-        return _subjects(holdings.local[run[0]], np.array(run[1]), model, kept)
+        return _subjects(loaded.local[run[0]], np.array(run[1]), model, kept)
 
     def inferred(stage: list[Run]) -> Matrix:
         found = [sparse.matrix([], [], 1, (0, model.matrices.space.width))]
         blocks = streamed(of_run, stage) if total > ROWS_AT_ONCE else map(of_run, stage)
         for (name, rows), block in zip(stage, blocks, strict=True):
             found.append(block)
-            work.progress(Advance(STEP, holdings.rows_of(name).start + rows.stop, total))
+            work.progress(Advance(STEP, loaded.rows_of(name).start + rows.stop, total))
         return sparse.vstack(found)
 
     def checkpointed(number: int, stage: list[Run]) -> Matrix:
@@ -78,14 +78,16 @@ def subjects_of(
     return sparse.vstack([*starmap(checkpointed, enumerate(stages)), inferred(last)])
 
 
-def _subjects(source: Held, rows: Places, model: Model, kept: Mapping[Scheme, "_Kept"]) -> Matrix:
+def _subjects(
+    source: LoadedCollection, rows: Places, model: Model, kept: Mapping[Scheme, "_Kept"]
+) -> Matrix:
     space, tokens = model.matrices.space, source.entries.tokens.select(rows).compacted()
     found = [assigned := sparse.binary(space.counts(tokens, "subjects"))]
     if source.stored.kind == "text":
         terms = space.counts(tokens, "title", "text", "subjects") if kept else assigned
         wanted = {
             to: sparse.sizes(sparse.within(assigned, space.span(to))) == 0
-            for to in model.matrices.taught
+            for to in model.matrices.indexed_thesauri
         }
         for to, own in kept.items():
             known, is_known = own.subjects(source.digests[rows], terms)

@@ -8,13 +8,13 @@ from crossvoc.core_vectors.parallel import free_garbage
 from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.term_vector import text_scheme
 from crossvoc.core_vectors.tokens import Tokens
-from crossvoc.federation.build.collections import Holdings
+from crossvoc.federation.build.collections import LoadedCollections
 from crossvoc.federation.build.connections import unconnected
 from crossvoc.federation.build.corpus import corpus_of
 from crossvoc.federation.build.indexing import encodings_of, index_of
 from crossvoc.federation.build.inference import Earlier, subjects_of
-from crossvoc.federation.build.rehearsal import rehearsed
 from crossvoc.federation.build.relearning import training_key
+from crossvoc.federation.build.tuning import tuned
 from crossvoc.federation.build.vocabularies import Vocabularies
 from crossvoc.federation.build.workspace import Workspace
 from crossvoc.federation.mapping import mapping_reports
@@ -28,18 +28,18 @@ from crossvoc.files.arrays import load_arrays, nest, part, save_arrays
 from crossvoc.sources.index.dictionary import Dictionary
 from crossvoc.thesauri.terms import label_rows
 from crossvoc.thesauri.thesaurus import Thesauri
-from crossvoc.transformers.training import Corpus, Rehearsal, learn
+from crossvoc.transformers.training import Corpus, Validation, learn
 
 
 def learn_infer_and_index(
     work: Workspace,
     vocabularies: Vocabularies,
-    holdings: Holdings,
+    loaded: LoadedCollections,
     training: Part | None,
     encoder: Part | None,
 ) -> tuple[Part, Part, Part]:
     """The parts of the training, the model and the index. A `training` is kept."""
-    thesauri, concordances = vocabularies.for_learning(holdings.parts())
+    thesauri, concordances = vocabularies.for_learning(loaded.parts())
     before = work.before
     old_index = (
         SearchIndex(load_arrays(work.store.path(before.index) / "arrays"))
@@ -50,28 +50,26 @@ def learn_infer_and_index(
 
     work.progress("Counting words and subjects")
     labels, kinds = label_rows(thesauri)
-    key = digest(training_key(work, holdings), kept, [each.name for each in holdings.parts()])
+    key = digest(training_key(work, loaded), kept, [each.name for each in loaded.parts()])
     saved, trained = work.step(
-        "learning", key, lambda: _learned(work, holdings, thesauri, labels, kinds, kept, training)
+        "learning", key, lambda: _learned(work, loaded, thesauri, labels, kinds, kept, training)
     )
-    free_garbage(sum(map(len, holdings.all.values())))
+    free_garbage(sum(map(len, loaded.all.values())))
     model, arrays = open_model(work.store.path(saved), thesauri)  # mapped, and so shared by workers
     vectors = VectorSignals(model.matrices, arrays)
     earlier = None
     if kept and old_index:
         earlier = Earlier(open_model(work.store.path(kept), thesauri)[0].matrices, old_index)
-    subjects = subjects_of(work, holdings, model, earlier, saved.name)
+    subjects = subjects_of(work, loaded, model, earlier, saved.name)
     origins = load_arrays(work.store.path(saved) / "origins")
     sampled = work.report(saved, RootModel[list[str]]).root
 
     def fill(folder: Path) -> BuildReport:
         work.progress("Indexing")
-        index = index_of(work, holdings, labels, model, vectors, subjects)
+        index = index_of(work, loaded, labels, model, vectors, subjects)
         encoded = part(old_index.arrays, "encodings") if old_index else {}
         encodings = (
-            encodings_of(
-                work, holdings, model, index, work.store.path(encoder) / "encoder", encoded
-            )
+            encodings_of(work, loaded, model, index, work.store.path(encoder) / "encoder", encoded)
             if encoder
             else {}
         )
@@ -79,10 +77,7 @@ def learn_infer_and_index(
         save_arrays(folder / "arrays", {**index.arrays, **further})
         mapper = model.mapper()
         used = [
-            s
-            for each in holdings.all.values()
-            if each.role != "corpus"
-            for s in each.stored.schemes
+            s for each in loaded.all.values() if each.role != "corpus" for s in each.stored.schemes
         ]
         return BuildReport(
             store="",
@@ -103,7 +98,7 @@ def learn_infer_and_index(
 
 def _learned(
     work: Workspace,
-    holdings: Holdings,
+    loaded: LoadedCollections,
     thesauri: Thesauri,
     labels: Tokens,
     kinds: Places,
@@ -113,21 +108,21 @@ def _learned(
     """The parts of the model and of the training. `kept` is the model of a kept `training`."""
 
     def count(folder: Path) -> RootModel[list[str]]:
-        corpus, origins, sampled = corpus_of(holdings, thesauri, labels, kinds)
+        corpus, origins, sampled = corpus_of(loaded, thesauri, labels, kinds)
         save_arrays(folder / "corpus", corpus.arrays)
         save_arrays(folder / "origins", origins.arrays)
         return RootModel(sampled)
 
     counted = work.write("counts", "counts", count)
     earlier = open_model(work.store.path(kept), thesauri)[0] if kept else None
-    rehearsal: Rehearsal | None = None
+    validation: Validation | None = None
 
     def corpus() -> Corpus:
         return Corpus(load_arrays(work.store.path(counted) / "corpus"))
 
     def save(folder: Path) -> RootModel[list[str]]:
-        nonlocal rehearsal
-        model, rehearsal = learn(corpus, thesauri, folder / TRANSFORMERS, work.progress, earlier)
+        nonlocal validation
+        model, validation = learn(corpus, thesauri, folder / TRANSFORMERS, work.progress, earlier)
         save_model(folder, model, VectorSignals.learn(model.matrices, work.config.merge))
         (work.store.path(counted) / "origins").rename(folder / "origins")
         return work.report(counted, RootModel[list[str]])
@@ -137,13 +132,13 @@ def _learned(
             [labels.select(kinds[:0].astype(int))], (), model.matrices.space
         )
         vectors = VectorSignals(model.matrices, arrays)
-        rehearsed(corpus(), rehearsal, model, vectors, no_words).save(folder)
-        save_arrays(folder / "taught", {name: each.digests for name, each in holdings.all.items()})
+        tuned(corpus(), validation, model, vectors, no_words).save(folder)
+        save_arrays(folder / "taught", {name: each.digests for name, each in loaded.all.items()})
 
     saved = work.write("model", "model", save)
-    free_garbage(sum(map(len, holdings.all.values())))
+    free_garbage(sum(map(len, loaded.all.values())))
     model, arrays = open_model(work.store.path(saved), thesauri)
-    return [saved, training or work.write("training", training_key(work, holdings), train)]
+    return [saved, training or work.write("training", training_key(work, loaded), train)]
 
 
 def _unvouched(thesaurus: str) -> str:

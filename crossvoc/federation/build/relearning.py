@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from crossvoc.federation.build.collections import Holdings
+from crossvoc.federation.build.collections import LoadedCollections
 from crossvoc.federation.build.workspace import Workspace
 from crossvoc.federation.store.digests import digest
 from crossvoc.federation.store.inputs import table
@@ -16,11 +16,11 @@ CHANGED_SHARE = 0.05
 """Of all records. Below it, new words and codes are learned only by the methods that count."""
 
 
-def training_key(work: Workspace, holdings: Holdings) -> str:
+def training_key(work: Workspace, loaded: LoadedCollections) -> str:
     """All that training depends on, except the content of the records."""
     shapes = {
         n: (each.role, sorted(each.stored.schemes), each.stored.kind)
-        for n, each in holdings.all.items()
+        for n, each in loaded.all.items()
     }
     methods = {
         name: (point.value, point.dist and point.dist.version)
@@ -32,14 +32,14 @@ def training_key(work: Workspace, holdings: Holdings) -> str:
 
 
 def training_to_keep(
-    work: Workspace, holdings: Holdings, *, relearn: bool
+    work: Workspace, loaded: LoadedCollections, *, relearn: bool
 ) -> tuple[Part | None, str]:
     """The training of the build before, if it will still do, and a sentence on why or why not."""
     if work.before is None:
         return None, "This is the store's first build, so everything was learned."
     if relearn:
         return None, "Learning again was asked for."
-    training = work.kept(training_key(work, holdings))
+    training = work.kept(training_key(work, loaded))
     if training is None or not work.kept(work.before.model.key):
         now, then = _beside_records(work, work.digests), _beside_records(work, work.before.inputs)
         if changed := [name for name in now if now[name] != then.get(name)]:
@@ -51,7 +51,7 @@ def training_to_keep(
             np.isin(a, b, invert=True).sum()
             for a, b in ((each.digests, taught[name]), (taught[name], each.digests))
         )
-        for name, each in holdings.all.items()
+        for name, each in loaded.all.items()
         if not np.array_equal(each.digests, taught[name])
     )
     total = sum(map(len, taught.values()))

@@ -118,7 +118,7 @@ def companions(matrices: Matrices, meant: Sequence[Term]) -> list[Term]:
     both. The 2 makes 1 of 1 weaker than 9 of 9.
     """
     space, schemes = matrices.space, by_scheme(meant)
-    scheme = next((each for each in matrices.taught if each in schemes), None)
+    scheme = next((each for each in matrices.indexed_thesauri if each in schemes), None)
     if scheme is None:
         return []
     surest, span = schemes[scheme].strongest(ACCOMPANIED).terms, space.span(scheme)
@@ -149,10 +149,10 @@ def guessed(
     """
     matrices, found = mapper.matrices, list[Term]()
     sought: list[Scheme] = []
-    for scheme in dict.fromkeys([*matrices.taught, *mapper.thesauri]):
+    for scheme in dict.fromkeys([*matrices.indexed_thesauri, *mapper.thesauri]):
         if any(matrices.both(scheme, other) for other in sought):
             continue
-        if scheme not in matrices.taught and any(
+        if scheme not in matrices.indexed_thesauri and any(
             mapper.graph.routes(o, scheme, "curated") for o in sought
         ):
             continue
@@ -160,7 +160,7 @@ def guessed(
         likely = mapper.hop(asked, scheme, asks=True)
         if not likely and (asked.scheme, scheme) not in mapper.edges:
             likely = mapper.map(asked, scheme, asks=True)
-        sought += [scheme] * bool(likely or scheme in matrices.taught)
+        sought += [scheme] * bool(likely or scheme in matrices.indexed_thesauri)
         likely = TermVector(scheme, tuple(without(likely, removed)[:GUESSED]))
         likely = labels(asked, likely) if labels else likely
         kept = [t for t in without(likely, removed) if t.weight >= LEAST_PROBABILITY]

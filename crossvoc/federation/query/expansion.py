@@ -26,7 +26,12 @@ def expansion(
         t for t in meaning.concepts if concepts.reached_by(t, concepts.EQUIVALENT)
     )
     start = next(
-        (sure[s].strongest(SUREST) for s in (*mapper.matrices.taught, *sure) if s in sure), None
+        (
+            sure[s].strongest(SUREST)
+            for s in (*mapper.matrices.indexed_thesauri, *sure)
+            if s in sure
+        ),
+        None,
     )
     found = []
     for to in schemes:

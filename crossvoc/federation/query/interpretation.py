@@ -17,7 +17,7 @@ from crossvoc.files.errors import UsageError
 from crossvoc.sources.record import Record
 from crossvoc.transformers.decisions import Key
 from crossvoc.transformers.mapper import Mapper
-from crossvoc.transformers.translation import Slot, slots, translated
+from crossvoc.transformers.translation import SynonymGroup, slots, translated
 
 LONG = 8  # words; from here on a query is running text
 BRIEF = 15  # content words, as many as a long question has
@@ -28,8 +28,8 @@ TAKEN = 0.3  # from this probability on, a query is said to mean a concept
 # mapping has the quality GOOD.
 FOCUSED, GOOD = 0.25, 0.5
 # From these probabilities on, the records that meet a guessed concept are matches: where the
-# ensemble has practised on synonyms, where only on titles, and where its weights are fixed.
-STANDS_FOR, UNPRACTISED, UNTRAINED = 0.3, 0.6, 0.8
+# ensemble was trained on synonyms, where only on titles, and where its weights are fixed.
+STANDS_FOR, BY_TITLES, UNTRAINED = 0.3, 0.6, 0.8
 MIXED_FOCUS = 0.5  # of a query that has both words and headings
 LIKE_WORDS, LIKE_FOCUS = 40, 0.3  # of a record, to find others like it
 
@@ -37,7 +37,7 @@ LIKE_WORDS, LIKE_FOCUS = 40, 0.3  # of a record, to find others like it
 @dataclass(frozen=True)
 class Interpretation:
     typed: TermVector
-    words: Mapping[Scheme, tuple[Slot, ...]]
+    words: Mapping[Scheme, tuple[SynonymGroup, ...]]
     """The query's own words, in each language."""
     concepts: tuple[Term, ...] = ()
     """Those that it names or may mean, where curated mappings lead from them, and neighbours."""
@@ -173,7 +173,9 @@ class Interpreter:
         words, corrections = self.wording.slots(typed, banned)
         meant = concepts.flat(concepts.by_scheme(concepts.without(meant, banned)))
         beside = (
-            concepts.companions(mapper.matrices, meant) if mapper.is_whole and not guessed else []
+            concepts.companions(mapper.matrices, meant)
+            if mapper.has_all_methods and not guessed
+            else []
         )
         return Interpretation(
             typed,
@@ -196,7 +198,7 @@ class Interpreter:
 def _standing_for(mapper: Mapper, typed: TermVector, guessed: Sequence[Term]) -> Iterable[Term]:
     measured = mapper.measured
     for term in guessed if len(typed) <= SHORT else ():
-        least = UNPRACTISED if f"{typed.scheme} {term.scheme}" in measured.qualities else UNTRAINED
+        least = BY_TITLES if f"{typed.scheme} {term.scheme}" in measured.qualities else UNTRAINED
         if (term.probability or 0) >= (STANDS_FOR if term.scheme in measured.synonyms else least):
             yield term
 

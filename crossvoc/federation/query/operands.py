@@ -27,7 +27,7 @@ from crossvoc.sources.request import (
     rewritten,
 )
 from crossvoc.transformers.decisions import Key
-from crossvoc.transformers.translation import SURE, Slot
+from crossvoc.transformers.translation import SURE, SynonymGroup
 
 # A translation stands for a word if it has the weight SURE, and people stated it or several records
 # taught it. Looser limits find more, and make AND mean less.
@@ -210,7 +210,7 @@ class Operands:
         return 1, []
 
 
-def _stand_ins(languages: Iterable[Sequence[Slot]], space: TermSpace) -> StandIns:
+def _stand_ins(languages: Iterable[Sequence[SynonymGroup]], space: TermSpace) -> StandIns:
     def share(word: Term) -> float:
         return float(space.uses[space.columns_of([word])[0]] + 1) / space.total_uses(word.scheme)
 

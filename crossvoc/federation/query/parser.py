@@ -92,7 +92,7 @@ class Clauses(NamedTuple):
 def read(text: str, schemes: Iterable[Scheme]) -> Strategy | Clauses:
     """A query as it was stated, before anything is approximated for a search."""
     line, names = _tidy(text, MAX_QUERY), list(schemes)
-    reader = _Reader(names)
+    reader = _QueryReader(names)
     if strategy := read_strategy(_CONTROLS.sub(" ", text), names, reader.scopes, reader.line):
         return replace(strategy, warnings=(*strategy.warnings, *reader.warnings))
     clauses = reader.clauses(_nest(reader.tokens(line)), _ANYWHERE, 0)
@@ -118,19 +118,19 @@ class _Scope(NamedTuple):
     explode: bool = True
 
 
-class _Token(NamedTuple):
+class _QueryToken(NamedTuple):
     kind: Literal["word", "phrase", "open", "close", "minus"]
     text: str
     scope: _Scope | None = None
     slop: int | None = None
 
 
-class _Group(NamedTuple):
-    items: list["_Token | _Group"]
+class _OpenBracket(NamedTuple):
+    items: list["_QueryToken | _OpenBracket"]
     scope: _Scope | None = None
 
 
-_Items = Sequence[_Token | _Group]
+_Items = Sequence[_QueryToken | _OpenBracket]
 _ANYWHERE = _Scope("any")
 _FIELD = re.compile(r"(\w[\w.-]*):(=(?=[^\s)]))?(?=[^\s)])")
 _TOKEN = re.compile(
@@ -146,7 +146,7 @@ _NEAR = re.compile(r"(NEAR|PRE)/(\d{1,9})")
 _YEARS = re.compile(r"(\d{1,4})?(?:\.\.|[-–])(\d{1,4})?|(\d{1,4})")
 
 
-class _Reader:
+class _QueryReader:
     def __init__(self, schemes: Iterable[Scheme]) -> None:
         self.warnings: dict[str, None] = {}
         self.scopes = {name: _Scope(name) for name in FIELDS} | {
@@ -166,7 +166,7 @@ class _Reader:
             raise UsageError("There is nothing to search for.")
         return rewritten(joined(AllOf, clauses), referred)
 
-    def tokens(self, text: str) -> Iterator[_Token]:
+    def tokens(self, text: str) -> Iterator[_QueryToken]:
         at = 0
         while match := _TOKEN.search(text, at):
             scope, named = None, _FIELD.match(text, match.start())
@@ -178,7 +178,7 @@ class _Reader:
             kind, at = cast(Any, match.lastgroup), match.end()
             slop = match[0].rpartition("~")[2] if kind == "phrase" else ""
             if kind not in ("word", "phrase") or re.search(r"[^\W_]|^\*:\*$", match[kind]):
-                yield _Token(
+                yield _QueryToken(
                     kind, match[kind].strip(), scope, int(slop) if slop.isdigit() else None
                 )
 
@@ -225,7 +225,7 @@ class _Reader:
     ) -> tuple[list[QueryNode], int]:
         """What begins at `at`, and where the next thing does. Brackets may hold several clauses."""
         item = items[at]
-        negates = _is(item, "NOT") or (isinstance(item, _Token) and item.kind == "minus")
+        negates = _is(item, "NOT") or (isinstance(item, _QueryToken) and item.kind == "minus")
         if negates and at + 1 < len(items):
             operands, after = self._unary(items, at + 1, scope, _deeper(depth))
             return [Not(cast(Any, _as_operand(operands)))] if operands else [], after
@@ -242,12 +242,14 @@ class _Reader:
                 operands = [near(tuple(chain), *nearness)]
         return operands, at + 1
 
-    def _operand(self, item: _Token | _Group, scope: _Scope, depth: int) -> list[QueryNode]:
-        if isinstance(item, _Group):
+    def _operand(
+        self, item: _QueryToken | _OpenBracket, scope: _Scope, depth: int
+    ) -> list[QueryNode]:
+        if isinstance(item, _OpenBracket):
             return self.clauses(item.items, item.scope or scope, _deeper(depth))
         return [] if item.kind == "minus" else [self._leaf(item, item.scope or scope)]
 
-    def _leaf(self, token: _Token, scope: _Scope) -> QueryNode:
+    def _leaf(self, token: _QueryToken, scope: _Scope) -> QueryNode:
         text = token.text
         trimmed = text if token.kind == "phrase" else text.rstrip(",;") or text
         uri = _URI.fullmatch(text)
@@ -276,7 +278,7 @@ class _Reader:
         return Word(f"year:{text}")
 
 
-def _words(token: _Token, field: Field) -> QueryNode:
+def _words(token: _QueryToken, field: Field) -> QueryNode:
     text = token.text
     if token.slop is not None:
         return near(tuple(masked(word, field) for word in split(text)), token.slop)
@@ -291,7 +293,7 @@ def _words(token: _Token, field: Field) -> QueryNode:
     return masked(text, field) if MASKED.fullmatch(text) else Word(text, field)
 
 
-def _nest(tokens: Iterable[_Token]) -> _Items:
+def _nest(tokens: Iterable[_QueryToken]) -> _Items:
     """Put what stands in brackets into groups. A bracket with no partner is passed over."""
     listed = list(tokens)
     opened: list[int] = []
@@ -301,24 +303,24 @@ def _nest(tokens: Iterable[_Token]) -> _Items:
             opened.append(at)
         elif token.kind == "close" and opened:
             paired |= {opened.pop(), at}
-    stack = [_Group([])]
+    stack = [_OpenBracket([])]
     for at, token in enumerate(listed):
         if token.kind not in ("open", "close"):
             stack[-1].items.append(token)
         elif at in paired and token.kind == "open":
-            stack.append(_Group([], token.scope))
+            stack.append(_OpenBracket([], token.scope))
         elif at in paired and (group := stack.pop()).items:
             stack[-1].items.append(group)
     return stack[0].items
 
 
-def _is(item: _Token | _Group, operator: str) -> bool:
-    return item == _Token("word", operator)
+def _is(item: _QueryToken | _OpenBracket, operator: str) -> bool:
+    return item == _QueryToken("word", operator)
 
 
-def _nearness(item: _Token | _Group) -> tuple[int, bool] | None:
+def _nearness(item: _QueryToken | _OpenBracket) -> tuple[int, bool] | None:
     """The slop of `NEAR/3` or `PRE/3`, and whether the order counts."""
-    match = isinstance(item, _Token) and _is(item, item.text) and _NEAR.fullmatch(item.text)
+    match = isinstance(item, _QueryToken) and _is(item, item.text) and _NEAR.fullmatch(item.text)
     return (int(match[2]), match[1] == "PRE") if match else None
 
 

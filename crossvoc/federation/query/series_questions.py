@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.federation.query.interpretation import Interpretation
-from crossvoc.sources.index.catalogue import Among
+from crossvoc.sources.index.boolean import RowSet
 from crossvoc.sources.series.finding.index import SeriesIndex
 from crossvoc.sources.series.finding.matching import matches
 from crossvoc.sources.series.finding.question import read_question
@@ -40,10 +40,10 @@ class SeriesQuestions:
             self.index, question, self.encoded, lambda word: translations.get(stem(word), {})
         )
 
-    def meeting(self, text: str) -> list[Among]:
+    def meeting(self, text: str) -> list[RowSet]:
         """The series that meet a word or text by a name, a spelling or a date, if there are any."""
         if len(text.split()) > MOST_WORDS:
             return []
         question = read_question(text, self.language_of(text), self.index)
         rows = self.index.rows[matches(self.index, question)]
-        return [Among(rows)] if len(rows) else []
+        return [RowSet(rows)] if len(rows) else []

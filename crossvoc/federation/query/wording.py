@@ -15,7 +15,7 @@ from crossvoc.federation.query.concepts import without
 from crossvoc.sources.index.dictionary import Dictionary
 from crossvoc.transformers.decisions import Key
 from crossvoc.transformers.mapper import Mapper
-from crossvoc.transformers.translation import Slot, slots
+from crossvoc.transformers.translation import SynonymGroup, slots
 
 CORRECTED = 0.7  # what a word counts that is one slip away from the typed one
 MOST_CORRECTED = 4  # unknown words of one query; with more, it is in another language
@@ -48,7 +48,7 @@ class Wording:
 
     def slots(
         self, typed: TermVector, banned: Collection[Key] = (), *, guesses: bool = True
-    ) -> tuple[dict[Scheme, tuple[Slot, ...]], dict[str, str]]:
+    ) -> tuple[dict[Scheme, tuple[SynonymGroup, ...]], dict[str, str]]:
         """For each language what stands for each word, and the corrections of unknown words.
 
         Corrections and cognates are `guesses`, which rank records and never make them match.
@@ -78,7 +78,7 @@ class Wording:
                     further[word.id].append(space.term(column, origin=word, note="as one word"))
         readings = self._readings(typed, uses, further)
 
-        def in_language(to: Scheme) -> tuple[Slot, ...]:
+        def in_language(to: Scheme) -> tuple[SynonymGroup, ...]:
             found = []
             for reading in readings:
                 for slot in slots(self.mapper, reading, to, guesses=guesses):
@@ -91,7 +91,7 @@ class Wording:
                     own = [term for term in more if term.scheme == to]
                     terms = TermVector.of(to, [*slot.terms, *own]).terms if own else slot.terms
                     found.append(
-                        Slot(word or slot.word, slot.weight, tuple(without(terms, banned)))
+                        SynonymGroup(word or slot.word, slot.weight, tuple(without(terms, banned)))
                     )
             return tuple(found)
 

@@ -89,7 +89,7 @@ class Encodings(Stored):
         return above
 
 
-class Senses:
+class DenseRetriever:
     """The encoder at search time. It is loaded by the first query that needs it."""
 
     def __init__(self, folder: Path, matrices: Matrices, arrays: Arrays) -> None:

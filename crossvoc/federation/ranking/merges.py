@@ -22,7 +22,7 @@ TRAINING = Training(units=16, decay=0.3, noise=0, gain=0.1)
 STEPS_PER_QUERY, MOST_STEPS = 3, 600  # more steps would learn a few queries by heart
 MOST_JUDGED = DOCUMENTS_PER_QUERY // 3  # of the documents kept for one query
 
-Inputs = tuple[Floats, Floats, Floats]
+CosimirInputs = tuple[Floats, Floats, Floats]
 """For COSIMIR: the query's vector, the records' vectors, and the signals that these would blur."""
 
 
@@ -38,7 +38,7 @@ def reciprocal_ranks(scores: Floats, sources: Places) -> Floats:
 
 def cosimir_inputs(
     pool: Pool, found: Signals, hashes: Hashes, votes: Floats | None = None
-) -> Inputs:
+) -> CosimirInputs:
     """`votes` has two columns: from similar queries that found a record relevant, and not."""
 
     def compressed(rows: Matrix) -> Floats:
@@ -58,14 +58,14 @@ def cosimir_inputs(
     )
 
 
-def by_cosimir(network: Cosimir, inputs: Inputs, found: Signals) -> Floats:
+def by_cosimir(network: Cosimir, inputs: CosimirInputs, found: Signals) -> Floats:
     """The network orders the records that all signals reached. The others follow as they were."""
     scores: Floats = found.scores / (found.scores.max(initial=0) + sparse.TINY) * np.float32(1e-3)
     scores[found.best] = 1e-3 + network(*inputs) * (found.scores[found.best] > 0)
     return scores
 
 
-def lesson(inputs: Inputs, grades: Floats) -> Judged:
+def training_sample(inputs: CosimirInputs, grades: Floats) -> Judged:
     """Some records of one query, since all would fill the memory.
 
     A grade of -1 is a stated zero. Those and the relevant ones are preferred to the unjudged,
@@ -78,12 +78,12 @@ def lesson(inputs: Inputs, grades: Floats) -> Judged:
     return Judged(query, documents[at], np.maximum(grades[at], 0), matches[at])
 
 
-def trained_cosimir(lessons: Sequence[Judged], earlier: Cosimir | None = None) -> Cosimir | None:
-    if not any(np.any(each.grades) for each in lessons):
+def trained_cosimir(samples: Sequence[Judged], earlier: Cosimir | None = None) -> Cosimir | None:
+    if not any(np.any(each.grades) for each in samples):
         return earlier
-    training = TRAINING._replace(steps=min(MOST_STEPS, STEPS_PER_QUERY * len(lessons)))
+    training = TRAINING._replace(steps=min(MOST_STEPS, STEPS_PER_QUERY * len(samples)))
     return (
-        earlier.trained(lessons, training) if earlier else Cosimir.in_one_scheme(lessons, training)
+        earlier.trained(samples, training) if earlier else Cosimir.in_one_scheme(samples, training)
     )
 
 

@@ -15,7 +15,7 @@ from crossvoc.sources.index.postings import InvertedIndex
 
 
 @dataclass(frozen=True, slots=True)
-class Ranked:
+class Segment:
     """An index, and what the costlier signals keep for its records."""
 
     index: InvertedIndex
@@ -32,14 +32,14 @@ class Postings(NamedTuple):
 class Pool:
     """Rows are numbered on from one index to the next."""
 
-    def __init__(self, parts: Sequence[Ranked]) -> None:
+    def __init__(self, parts: Sequence[Segment]) -> None:
         self.parts = parts
         self.starts = np.cumsum([0, *(len(part.index) for part in parts)])
 
     def __len__(self) -> int:
         return int(self.starts[-1])
 
-    def joined(self, values: Callable[[Ranked], NDArray[Any]]) -> NDArray[Any]:
+    def joined(self, values: Callable[[Segment], NDArray[Any]]) -> NDArray[Any]:
         """One value for each row."""
         return (
             values(self.parts[0])
@@ -47,7 +47,7 @@ class Pool:
             else np.concatenate(list(map(values, self.parts)))
         )
 
-    def of_rows(self, rows: Places, values: Callable[[Ranked, Places], Floats]) -> Floats:
+    def of_rows(self, rows: Places, values: Callable[[Segment, Places], Floats]) -> Floats:
         """One value for each of these rows, worked out index by index."""
         if len(self.parts) == 1:
             return values(self.parts[0], rows)

@@ -36,14 +36,14 @@ IN_CACHE = 30_000  # records
 
 
 @dataclass(frozen=True)
-class Additions:
+class FurtherEvidence:
     """What a search adds to the query's own words and concepts."""
 
     concepts: Sequence[Term] = ()
     profile: Sparse = field(default_factory=Sparse.of)
     """Terms from mappings or from the user's judgements."""
     revised: signals.Revised = field(default_factory=dict)
-    sense: Callable[[Pool], Floats] | None = None
+    dense: Callable[[Pool], Floats] | None = None
     """For each record, what a sentence encoder adds to the words' signal."""
     learned: bool = True
     """Whether inferred subjects and the best records' words count."""
@@ -72,14 +72,14 @@ class Ranker:
     for_concept: Floats = field(default_factory=lambda: FOR_CONCEPT)
 
     def signals(
-        self, pool: Pool, meaning: Interpretation, allowed: Mask, more: Additions
+        self, pool: Pool, meaning: Interpretation, allowed: Mask, more: FurtherEvidence
     ) -> Signals:
         concepts = [*meaning.concepts, *more.concepts]
         words = signals.words(pool, self.matrices, meaning.words)
         words *= allowed
         words /= words.max(initial=0) + sparse.TINY
-        if more.sense:
-            words += more.sense(pool) * allowed
+        if more.dense:
+            words += more.dense(pool) * allowed
         subjects, found = signals.subjects(
             pool, self.matrices, concepts, more.revised, inferred=more.learned
         )
@@ -89,9 +89,9 @@ class Ranker:
         )
         beside *= allowed & (beside >= FAINT_COMPANIONS)
         weights = meaning.focus * self.for_concept + (1 - meaning.focus) * FOR_TEXT
-        scores, series = _cheap(words, subjects, beside, weights), pool.is_series
+        scores, series = _first_stage(words, subjects, beside, weights), pool.is_series
         if subjects[at := pool.series].any():
-            scores[at] = _cheap(words[at], subjects[at], beside[at], FOR_SERIES)
+            scores[at] = _first_stage(words[at], subjects[at], beside[at], FOR_SERIES)
 
         best, profile = sparse.top(scores, DEPTH), more.profile
         if more.learned and (meaning.focus < 1 or len(best) < DEPTH or more.needs_profile):
@@ -115,7 +115,7 @@ class Ranker:
         )
         if more.learned and (share := LIFT * (1 - meaning.focus) * meaning.brevity) > 0.05:
             texts = best[sparse.top(scores[best] * ~series[best], LIFTED)]
-            scores[texts] = _lifted(scores[texts], pool, texts, share)
+            scores[texts] = _smoothed(scores[texts], pool, texts, share)
         return Signals(scores, best, table, words, found, concepts, held, profile)
 
     def _profile(self, pool: Pool, meaning: Interpretation, best: Places, scores: Floats) -> Sparse:
@@ -135,7 +135,7 @@ class Ranker:
         return telling.times(meaning.brevity * (1 - translated * (1 - TRANSLATED)))
 
 
-def _cheap(words: Floats, subjects: Floats, companions: Floats, weights: Floats) -> Floats:
+def _first_stage(words: Floats, subjects: Floats, companions: Floats, weights: Floats) -> Floats:
     """The weighted sum of the first four signals, in runs that stay in the processor's cache."""
     scores = np.empty(len(words), np.float32)
     for at in (slice(start, start + IN_CACHE) for start in range(0, len(words), IN_CACHE)):
@@ -144,7 +144,7 @@ def _cheap(words: Floats, subjects: Floats, companions: Floats, weights: Floats)
     return scores
 
 
-def _lifted(scores: Floats, pool: Pool, rows: Places, share: float) -> Floats:
+def _smoothed(scores: Floats, pool: Pool, rows: Places, share: float) -> Floats:
     """Records that are alike tend to be relevant together (van Rijsbergen's cluster hypothesis).
 
     No score falls, and none passes its neighbours' mean, so the first hit stays the first.

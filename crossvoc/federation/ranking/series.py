@@ -34,7 +34,7 @@ def series_scores(answering: Floats, codes: Floats, coded: Mask, *, learned: boo
 
 def is_learned(matrices: Matrices, concepts: Sequence[Term]) -> bool:
     """Whether records taught the way to any of these concepts, or the user named one."""
-    return any(term.scheme in matrices.taught or not term.origin for term in concepts)
+    return any(term.scheme in matrices.indexed_thesauri or not term.origin for term in concepts)
 
 
 def text_scores(

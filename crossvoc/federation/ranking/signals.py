@@ -12,7 +12,7 @@ from crossvoc.core_vectors.sparse import Floats, Places, Sparse
 from crossvoc.core_vectors.term_vector import Scheme, Term
 from crossvoc.federation.query.concepts import EQUIVALENT, reached_by
 from crossvoc.federation.ranking.pool import Pool, Postings
-from crossvoc.transformers.translation import Slot
+from crossvoc.transformers.translation import SynonymGroup
 
 # The training records count as this many when words' rarity is judged, which matters only for
 # small sources and for servers, whose statistics we do not have.
@@ -29,7 +29,7 @@ Revised = Mapping[int, Sparse]
 """For some concepts' columns, the rows whose probability a reviewer's decision has changed."""
 
 
-def words(pool: Pool, matrices: Matrices, slots: Mapping[Scheme, Sequence[Slot]]) -> Floats:
+def words(pool: Pool, matrices: Matrices, slots: Mapping[Scheme, Sequence[SynonymGroup]]) -> Floats:
     """BM25 as if all sources were one index, in each record's best language.
 
     A word and all that stands for it are one term, with weighted sums as its frequencies. The score
@@ -116,7 +116,10 @@ class SubjectScores(NamedTuple):
 def subjects(
     pool: Pool, matrices: Matrices, concepts: Sequence[Term], revised: Revised, *, inferred: bool
 ) -> SubjectScores:
-    """Several narrower or broader concepts together count no more than the best of them could."""
+    """The sum of the query's weight times P(concept | record), in each record's best thesaurus.
+
+    Several narrower or broader concepts together count no more than the best of them could.
+    """
     columns = matrices.space.columns_of(concepts)
     found = _revised(pool.postings(columns), columns, revised)
     values = found.values if inferred else found.values * (found.values == 1)
@@ -126,7 +129,7 @@ def subjects(
         for term, own, n in zip(concepts, same, matrices.df[columns], strict=True)
         if own and n
     }
-    leading = next((scheme for scheme in matrices.taught if scheme in sure), None)
+    leading = next((scheme for scheme in matrices.indexed_thesauri if scheme in sure), None)
     keys = [(term.scheme, own) for term, own in zip(concepts, same, strict=True)]
     weights = np.array([term.weight for term in concepts], np.float32)
 

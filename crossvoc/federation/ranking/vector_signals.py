@@ -19,7 +19,7 @@ from crossvoc.core_vectors.term_space import title_pairs
 from crossvoc.core_vectors.tokens import Indexed, Tokens
 from crossvoc.core_vectors.vocabulary import stable_hashes
 from crossvoc.federation.merge_settings import MergeSettings
-from crossvoc.federation.ranking.pool import Pool, Ranked
+from crossvoc.federation.ranking.pool import Pool, Segment
 from crossvoc.files.arrays import Arrays, nest, part
 
 NONZEROS = 4  # the noise depends on the dimension alone, and the work on this
@@ -120,7 +120,7 @@ class VectorSignals:
             return np.zeros(len(rows), np.float32)
         query = hrr.normalise(self._encoder.encode(asked)[0])
 
-        def cosines(own: Ranked, at: Places) -> Floats:
+        def cosines(own: Segment, at: Places) -> Floats:
             table = RelationTable(part(own.descriptions, "relations"))
             found: Floats = self._encoder.products(query, table, at) / (
                 table.arrays["lengths"][at] + sparse.TINY

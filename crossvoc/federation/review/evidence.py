@@ -95,7 +95,7 @@ class Evidence:
 
         def lacking() -> Mask:
             found = np.ones(len(index.inverted), bool)
-            found[index.catalogue.with_value([f"indexed:{scheme}"])] = False
+            found[index.boolean.with_value([f"indexed:{scheme}"])] = False
             return found
 
         return self._snapshot.once(("lacking", scheme), lacking)

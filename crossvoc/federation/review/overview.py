@@ -13,7 +13,7 @@ from crossvoc.federation.review.results import (
     SchemePair,
     SourceDescription,
 )
-from crossvoc.federation.search.asking import Inquiry, ask
+from crossvoc.federation.search.asking import ServerQuery, ask
 from crossvoc.federation.search.options import Options
 from crossvoc.federation.search.statuses import outcome
 from crossvoc.federation.store.members import Local, Member, Remote
@@ -70,7 +70,7 @@ def health(snapshot: Snapshot) -> Health:
         m: in_background(m.cluster.probe) for m in members if isinstance(m, Local) and m.cluster
     }
     replies = ask(
-        [Inquiry(member, probe(member)) for member in members if isinstance(member, Remote)],
+        [ServerQuery(member, probe(member)) for member in members if isinstance(member, Remote)],
         snapshot.thesauri,
         Options(),
     )()

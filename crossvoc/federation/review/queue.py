@@ -78,7 +78,7 @@ class Selection:
             raise UsageError("A number of concepts or records cannot be negative.")
 
 
-class _Entry(NamedTuple):
+class _QueueItem(NamedTuple):
     priority: float
     concept: Term
     proposal: Proposal
@@ -86,15 +86,15 @@ class _Entry(NamedTuple):
     basis: str
 
 
-class _Entries:
+class _QueueItems:
     """The queue's entries for one pair of thesauri, cached for one build."""
 
     def __init__(self, snapshot: Snapshot, pair: Pair) -> None:
         self._snapshot, self._pair, self._mapper = snapshot, pair, undecided(snapshot)
-        self._proposed: dict[str, list[_Entry]] = {}
+        self._proposed: dict[str, list[_QueueItem]] = {}
         self._lock = Lock()
 
-    def of(self, passes: Callable[[str], bool], concepts: int) -> tuple[list[_Entry], int]:
+    def of(self, passes: Callable[[str], bool], concepts: int) -> tuple[list[_QueueItem], int]:
         """The entries of the concepts that pass, by priority; and how many were left out."""
         with self._lock:
             used = list(filter(passes, self._by_use))
@@ -110,7 +110,7 @@ class _Entries:
         return ranked, max(len(used) - concepts, 0)
 
     @cached_property
-    def _curated(self) -> dict[str, list[_Entry]]:
+    def _curated(self) -> dict[str, list[_QueueItem]]:
         evidence = Evidence(self._snapshot)
         stated = Proposer(evidence, self._mapper, self._pair).curated(self._pair[1])
         return {
@@ -138,7 +138,7 @@ class _Entries:
         return [ids[at] for at in order[~thesaurus.arrays["flags.deprecated"][order]].tolist()]
 
 
-def entry(evidence: Evidence, concept: Term, proposal: Proposal) -> _Entry:
+def entry(evidence: Evidence, concept: Term, proposal: Proposal) -> _QueueItem:
     target = proposal.target
     records, of = (
         affected(evidence, concept, proposal),
@@ -152,7 +152,7 @@ def entry(evidence: Evidence, concept: Term, proposal: Proposal) -> _Entry:
         doubt = UNCHECKED
     # The fraction orders those that affect no record here, though they may on a server.
     priority = (records + (of + 1) / (of + 100)) * doubt
-    return _Entry(priority, concept, proposal, records, basis_of(target))
+    return _QueueItem(priority, concept, proposal, records, basis_of(target))
 
 
 class MappingQueue:
@@ -164,7 +164,7 @@ class MappingQueue:
         if self._pair[0] == self._pair[1]:
             raise UsageError("A queue needs two different thesauri.")
         snapshot, passes = names.snapshot, self._passes()
-        kept = snapshot.once(("queue", self._pair), lambda: _Entries(snapshot, self._pair))
+        kept = snapshot.once(("queue", self._pair), lambda: _QueueItems(snapshot, self._pair))
         entries, self._left_out = kept.of(passes, selection.concepts)
         known = {(each.concept.id, each.proposal.target.id) for each in entries}
         entries += [
@@ -197,13 +197,13 @@ class MappingQueue:
     def links(self) -> list[Link]:
         return [self._mappings.link(e.concept, e.proposal.target) for _, e in self._wanted()]
 
-    def _wanted(self) -> Iterator[tuple[int, _Entry]]:
+    def _wanted(self) -> Iterator[tuple[int, _QueueItem]]:
         wanted = self._selection.status
         for at, each, status in self._entries:
             if wanted in (status, "all") or (wanted == "decided" and status != "open"):
                 yield at, each
 
-    def _with_status(self, entries: list[_Entry]) -> Iterator[tuple[int, _Entry, str]]:
+    def _with_status(self, entries: list[_QueueItem]) -> Iterator[tuple[int, _QueueItem, str]]:
         """The entries that pass all filters but `status`, each with its position and status."""
         selection, mappings = self._selection, self._mappings
         number, parts = selection.part

@@ -42,7 +42,7 @@ _ATTRIBUTES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Inquiry:
+class ServerQuery:
     """What one search asks of one server."""
 
     member: Remote
@@ -72,7 +72,10 @@ class Reply:
 
 
 def ask(
-    inquiries: Sequence[Inquiry], thesauri: Thesauri, options: Options, silent: Container[str] = ()
+    server_queries: Sequence[ServerQuery],
+    thesauri: Thesauri,
+    options: Options,
+    silent: Container[str] = (),
 ) -> Callable[[], list[Reply]]:
     """Sends the requests, and gives a function that waits for the replies.
 
@@ -80,8 +83,8 @@ def ask(
     """
     start = time.monotonic()
 
-    def sent(inquiry: Inquiry) -> Callable[[], Reply]:
-        member, request, related = inquiry.member, inquiry.request, inquiry.related
+    def sent(server_query: ServerQuery) -> Callable[[], Reply]:
+        member, request, related = server_query.member, server_query.request, server_query.related
         if member.profile.name in silent:
             return lambda: Reply(member, request, Answer(status="timeout", reason=NOT_ASKED))
         deadline = start + member.timeout
@@ -89,14 +92,16 @@ def ask(
         second = related and in_background(_reply, member, related, thesauri, deadline)
 
         def awaited() -> Reply:
-            reply = _awaited(first, inquiry, deadline)
-            if inquiry.sieve is not None:
-                return _sieved(reply, inquiry.sieve, thesauri)
-            return _with_related(reply, _awaited(second, inquiry, deadline)) if second else reply
+            reply = _awaited(first, server_query, deadline)
+            if server_query.sieve is not None:
+                return _sieved(reply, server_query.sieve, thesauri)
+            return (
+                _with_related(reply, _awaited(second, server_query, deadline)) if second else reply
+            )
 
         return awaited
 
-    waiting = list(map(sent, inquiries))
+    waiting = list(map(sent, server_queries))
     return lambda: [awaited() for awaited in waiting]
 
 
@@ -126,14 +131,16 @@ def checked(
     )
 
 
-def _awaited(future: Future[Reply], inquiry: Inquiry, deadline: float) -> Reply:
+def _awaited(future: Future[Reply], server_query: ServerQuery, deadline: float) -> Reply:
     try:
         return future.result(deadline + GRACE - time.monotonic())
     except TimeoutError:
-        answer = Answer(status="timeout", reason=f"no answer within {inquiry.member.timeout:g} s")
+        answer = Answer(
+            status="timeout", reason=f"no answer within {server_query.member.timeout:g} s"
+        )
     except Exception as error:  # one source's fault must not cost the others' hits
         answer = Answer(status="failed", reason=f"{type(error).__name__}: {error}")
-    return Reply(inquiry.member, inquiry.request, answer)
+    return Reply(server_query.member, server_query.request, answer)
 
 
 def _matches(

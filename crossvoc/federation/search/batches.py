@@ -16,7 +16,7 @@ from crossvoc.federation.search.trails import Labeller
 from crossvoc.federation.store.snapshot import Snapshot
 
 
-class _Answer(NamedTuple):
+class _QueryResult(NamedTuple):
     lines: list[tuple[str, float]]
     reasons: dict[str, str]
     statuses: list[SourceStatus]
@@ -25,7 +25,7 @@ class _Answer(NamedTuple):
 def run(snapshot: Snapshot, queries: Mapping[str, str], options: Options) -> RunResult:
     silences: Counter[str] = Counter()  # each source's time-outs in a row, in this process
 
-    def answer(text: str) -> _Answer:
+    def answer(text: str) -> _QueryResult:
         # A silent server is tried again after 1, 2, 4, 8, ... queries, and costs few time-outs.
         silent = {name for name, count in silences.items() if count.bit_count() > 1}
         ranking = search(snapshot, text, plain(text), options, silent)
@@ -45,7 +45,7 @@ def run(snapshot: Snapshot, queries: Mapping[str, str], options: Options) -> Run
             }
         by_score = options.sort == "relevance"
         scores = ranking.scored.scores[[row for _, row in lines]].tolist()
-        return _Answer(
+        return _QueryResult(
             [
                 (id, s if by_score else 1 / n)
                 for n, ((id, _), s) in enumerate(

@@ -11,7 +11,7 @@ from crossvoc.federation.query.heading_sets import Unindexed
 from crossvoc.federation.query.operands import Operand
 from crossvoc.federation.store.search_index import SERIES
 from crossvoc.federation.store.snapshot import Snapshot
-from crossvoc.sources.index.catalogue import Among, Clause, HasValue, Holds
+from crossvoc.sources.index.boolean import Clause, HasTerm, HasValue, RowSet
 from crossvoc.sources.index.entries import value_key
 from crossvoc.sources.plugin import SourceProfile
 from crossvoc.sources.request import (
@@ -42,12 +42,10 @@ class Conditions:
                 return rewritten(node.condition, leaf)
             if not isinstance(node, Unindexed):
                 return node
-            ways = self._inferred(node) if self.mapper.is_whole else self._mapped(node)
+            ways = self._inferred(node) if self.mapper.has_all_methods else self._mapped(node)
             return AllOf((joined(AnyOf, ways), Not(Equals("indexed", node.scheme))))
 
-        return self.snapshot.index.catalogue.clause(
-            rewritten(condition, leaf), self.mapper.matrices
-        )
+        return self.snapshot.index.boolean.clause(rewritten(condition, leaf), self.mapper.matrices)
 
     def _mapped(self, node: Unindexed) -> list[Any]:
         return [node.otherwise(), *self._stand_ins(node, self.snapshot.thesauri)]
@@ -58,12 +56,12 @@ class Conditions:
         # With no record and no ensemble to go by, only its labels speak for a concept.
         is_trusted = node.is_learned or self.snapshot.model.ensemble(node.scheme).arrays
         least = self.cut if is_trusted else 1.0
-        inferred = Holds(columns(node.concepts), least, revisions.of(node.concepts))
+        inferred = HasTerm(columns(node.concepts), least, revisions.of(node.concepts))
         if node.is_learned and not self.snapshot.index.inverted.has_series:
             return [inferred]
         also: list[Any] = [HasValue((SERIES,))] * node.is_learned
         if refused := revisions.refusing(node.named):
-            also.append(Not(Holds(columns(()), 1, refused)))
+            also.append(Not(HasTerm(columns(()), 1, refused)))
         return [inferred, joined(AllOf, [*also, node.otherwise()])]
 
     def for_server(self, condition: Tree[Operand], profile: SourceProfile) -> Condition:
@@ -74,7 +72,9 @@ class Conditions:
         """
 
         def of_a_word(node: Any) -> Any:
-            is_inferred = isinstance(node, Unindexed) and node.is_learned and self.mapper.is_whole
+            is_inferred = (
+                isinstance(node, Unindexed) and node.is_learned and self.mapper.has_all_methods
+            )
             return AnyOf(()) if is_inferred else leaf(node)
 
         def leaf(node: Any) -> Any:
@@ -92,7 +92,7 @@ class Conditions:
                         if value_key("", name) == value_key("", profile.name)
                         else AnyOf(())
                     )
-                case Among():
+                case RowSet():
                     return AnyOf(())
                 case Terms():
                     return self._terms(node, profile)
@@ -109,7 +109,7 @@ class Conditions:
 
     def _terms(self, node: Terms, profile: SourceProfile) -> Condition:
         """A server that does not stem is also asked for the commonest forms of a word."""
-        vector, dictionary = node.vector, self.snapshot.index.catalogue.dictionary
+        vector, dictionary = node.vector, self.snapshot.index.boolean.dictionary
         if vector.scheme not in profile.schemes:
             return AnyOf(())
         if "stemming" in profile.capabilities or not language_of(vector.scheme):

@@ -12,7 +12,7 @@ from crossvoc.federation.results import Facet, FacetName, FacetValue
 from crossvoc.federation.search.result_set import ResultSet
 from crossvoc.federation.search.trails import Labeller
 from crossvoc.federation.store.members import Member
-from crossvoc.sources.index.catalogue import FACETS
+from crossvoc.sources.index.boolean import FACETS
 from crossvoc.sources.request import AnyOf, Equals, joined
 
 MOST_SUBJECTS = 20
@@ -67,15 +67,15 @@ def _of_sources(found: ResultSet, value_of: Callable[[Member], object]) -> list[
 
 
 def _counts(found: ResultSet) -> dict[str, Counter[str]]:
-    catalogue, works, local = found.snapshot.index.catalogue, found.works, found.local_rows
+    boolean, works, local = found.snapshot.index.boolean, found.works, found.local_rows
     rows = works.spread(found.matches.copy())
     rows[:local] &= found.snapshot.live_rows
     shared = works.shared[rows[works.shared]]
     rows[shared] = False
     names: list[str] = []
-    kinds, table = catalogue.kinds, catalogue.facets
+    kinds, table = boolean.kinds, boolean.facets
     if found.entries:  # values that only the servers' hits have are numbered on
-        columns = catalogue.values.places(found.entries.values)
+        columns = boolean.values.places(found.entries.values)
         names = list(found.entries.values.taken(np.flatnonzero(columns < 0)))
         columns[columns < 0] = len(kinds) + np.arange(len(names))
         kinds = np.append(
@@ -103,9 +103,9 @@ def _counts(found: ResultSet) -> dict[str, Counter[str]]:
     def counted(kind: int, most: int) -> Iterable[tuple[str, int]]:
         for at in sparse.top(counts * (kinds[used] == kind), most).tolist():
             name = (
-                catalogue.values[used[at]]
-                if used[at] < len(catalogue.values)
-                else names[used[at] - len(catalogue.values)]
+                boolean.values[used[at]]
+                if used[at] < len(boolean.values)
+                else names[used[at] - len(boolean.values)]
             )
             yield name.partition(":")[2], int(counts[at])
 

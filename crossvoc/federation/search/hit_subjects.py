@@ -31,7 +31,7 @@ def hit_subjects(
         for row, each in enumerate(fetched)
         if each.is_ranked and not each.record.series
     }
-    for to in (to for to in model.matrices.taught if to in schemes):
+    for to in (to for to in model.matrices.indexed_thesauri if to in schemes):
         wanted = (row for row in digests if not fetched[row].record.subjects.get(to))
         known = {row: fetched[row].member.inferred.get((to, digests[row])) for row in wanted}
         new = [row for row, own in known.items() if own is None]

@@ -11,7 +11,7 @@ from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.vocabulary import stable_hashes
 from crossvoc.federation.query.interpretation import Interpretation
 from crossvoc.sources.identifiers import identifiers_in
-from crossvoc.sources.index.catalogue import Catalogue
+from crossvoc.sources.index.boolean import BooleanIndex
 from crossvoc.sources.index.entries import author_key, plain_text, spread_initials
 from crossvoc.sources.record import Record
 from crossvoc.sources.request import Phrase
@@ -34,42 +34,40 @@ class Known(NamedTuple):
 
 
 def known_items(
-    catalogue: Catalogue, text: str, meaning: Interpretation, record: Callable[[int], Record]
+    boolean: BooleanIndex, text: str, meaning: Interpretation, record: Callable[[int], Record]
 ) -> list[Known]:
     """Records that the query names by identifier, title, citation or author, the surest first."""
     plain = plain_text(text)
     words = plain.split()
     if len(words) > LONGEST_CITATION or not text:
         return []
-    headed = catalogue.with_value([f"head:{plain}"])
+    headed = boolean.with_value([f"head:{plain}"])
     found = [
         Known(
-            catalogue.with_value(
+            boolean.with_value(
                 [*identifiers_in(text), *[f"id:{text.casefold()}"] * (not meaning.named)]
             ),
             5,
             "identifier",
         ),
-        Known(titled := catalogue.with_value([f"title:{plain}"]), 4, "whole title"),
+        Known(titled := boolean.with_value([f"title:{plain}"]), 4, "whole title"),
         Known(headed, not meaning.named or len(headed) <= FEW, "main title"),
     ]
     if words and not len(titled):
-        places = catalogue.dictionary.words.places(words)
-        as_author = _uses(catalogue, "author", places)
+        places = boolean.dictionary.words.places(words)
+        as_author = _uses(boolean, "author", places)
         if len(words) > 1 and (as_author.any() or any(map(str.isdecimal, words))):
-            found += _cited(catalogue, words, record)
+            found += _cited(boolean, words, record)
         if not meaning.named and ((places <= 0).any() or len(words) > TELLING_TITLE):
             corrected = " ".join(meaning.corrections.get(word, word) for word in words)
             near = np.append(
-                _one_slip_away(catalogue, plain, places),
-                catalogue.with_value([f"title:{corrected}"]),
+                _one_slip_away(boolean, plain, places),
+                boolean.with_value([f"title:{corrected}"]),
             )
             found.append(Known(near, 2, "title, but for a slip"))
         if as_author.any() or _has_initials(text):
             found.append(
-                Known(
-                    _by_author(catalogue, text, words, places, bool(meaning.named)), 1.5, "author"
-                )
+                Known(_by_author(boolean, text, words, places, bool(meaning.named)), 1.5, "author")
             )
     return sorted(
         (each for each in found if len(each.rows) and each.strength),
@@ -77,14 +75,14 @@ def known_items(
     )
 
 
-def _uses(catalogue: Catalogue, field: str, words: Places) -> Places:
-    starts = catalogue.positions(field).first_places
+def _uses(boolean: BooleanIndex, field: str, words: Places) -> Places:
+    starts = boolean.positions(field).first_places
     uses: Places = (starts[words + 1] - starts[words]) * (words > 0)
     return uses
 
 
 def _cited(
-    catalogue: Catalogue, words: Sequence[str], record: Callable[[int], Record]
+    boolean: BooleanIndex, words: Sequence[str], record: Callable[[int], Record]
 ) -> Iterator[Known]:
     """A title is a run of the words, and the others are its authors, year, journal and the like."""
     spans = [
@@ -94,18 +92,18 @@ def _cited(
     ]
     texts = [" ".join(words[a:b]) for a, b in spans]
     hashes = stable_hashes(f"{kind}:{text}" for text in texts for kind in ("title", "head"))
-    first, end = (catalogue.keys.searchsorted(hashes, side) for side in ("left", "right"))
+    first, end = (boolean.keys.searchsorted(hashes, side) for side in ("left", "right"))
     rows, at = (
-        catalogue.key_rows[sparse.ranges(first, end - first)],
+        boolean.key_rows[sparse.ranges(first, end - first)],
         np.repeat(np.arange(len(hashes)) // 2, end - first),
     )
     if len(rows) > CHECKED:  # a common title: only those with the year, or with one of the names
         years = [int(word) for word in words if word.isdecimal() and len(word) == 4]
         names = (Phrase(word) for word in words if len(word) > 2)
         by_name = [
-            catalogue.positions("author").rows(name, catalogue.dictionary.numbers) for name in names
+            boolean.positions("author").rows(name, boolean.dictionary.numbers) for name in names
         ]
-        fits = np.isin(catalogue.years[rows], years) * 1 + np.isin(
+        fits = np.isin(boolean.years[rows], years) * 1 + np.isin(
             rows, np.concatenate([rows[:0], *by_name])
         )
         kept = np.argsort(-fits, kind="stable")[:CHECKED]
@@ -139,12 +137,12 @@ def _cited(
             )
 
 
-def _one_slip_away(catalogue: Catalogue, plain: str, words: Places) -> Places:
+def _one_slip_away(boolean: BooleanIndex, plain: str, words: Places) -> Places:
     """Such a title has one of the query's two rarest words. A letter or number is never a slip."""
-    uses, titles = _uses(catalogue, "title", words), catalogue.positions("title")
+    uses, titles = _uses(boolean, "title", words), boolean.positions("title")
     rarest = [n for n in uses.argsort().tolist() if uses[n]][: 1 if (words <= 0).any() else 2]
     rows = np.unique(titles.rows(Phrase(""), lambda _: words[rarest]))
-    ends = catalogue.titles.arrays["ends"]
+    ends = boolean.titles.arrays["ends"]
     rows = rows[abs(ends[rows + 1] - ends[rows] - len(plain.encode(errors="replace"))) <= 3][
         :COMPARED
     ]
@@ -157,21 +155,19 @@ def _one_slip_away(catalogue: Catalogue, plain: str, words: Places) -> Places:
 
     near = (
         (row, title)
-        for row, title in zip(rows, catalogue.titles.taken(rows), strict=True)
+        for row, title in zip(rows, boolean.titles.taken(rows), strict=True)
         if distance(plain, title, score_cutoff=1) < 2
     )
     return np.array([row for row, title in near if marks(title) == marks(plain)], np.int32)
 
 
 def _by_author(
-    catalogue: Catalogue, text: str, words: Sequence[str], places: Places, is_label: bool
+    boolean: BooleanIndex, text: str, words: Sequence[str], places: Places, is_label: bool
 ) -> Places:
     """A whole name; or a form of one, with initials or a word that is mostly a name."""
-    rows = catalogue.with_value([author_key(text)] if len(words) > 1 or not is_label else [])
-    as_author = _uses(catalogue, "author", places)
-    is_name = (2 * as_author > catalogue.dictionary.uses[places]) & [
-        len(word) > 1 for word in words
-    ]
+    rows = boolean.with_value([author_key(text)] if len(words) > 1 or not is_label else [])
+    as_author = _uses(boolean, "author", places)
+    is_name = (2 * as_author > boolean.dictionary.uses[places]) & [len(word) > 1 for word in words]
     if (
         len(rows)
         or is_label
@@ -179,8 +175,8 @@ def _by_author(
         or not (is_name.any() or _has_initials(text))
     ):
         return rows
-    return catalogue.positions("author").rows(
-        catalogue.dictionary.name_pattern(text), catalogue.dictionary.numbers
+    return boolean.positions("author").rows(
+        boolean.dictionary.name_pattern(text), boolean.dictionary.numbers
     )
 
 

@@ -10,8 +10,8 @@ from crossvoc.core_vectors.sparse import Places
 from crossvoc.federation.duplicates import WIDTH, work_keys, work_numbers
 from crossvoc.federation.query import Query
 from crossvoc.federation.query.expansion import expansion, ranked_terms
-from crossvoc.federation.ranking.pool import Pool, Ranked
-from crossvoc.federation.search.asking import Inquiry, Reply, ask
+from crossvoc.federation.ranking.pool import Pool, Segment
+from crossvoc.federation.search.asking import Reply, ServerQuery, ask
 from crossvoc.federation.search.conditions import Conditions
 from crossvoc.federation.search.hit_subjects import hit_subjects
 from crossvoc.federation.search.known_items import Known, known_items
@@ -23,7 +23,7 @@ from crossvoc.federation.store.members import Remote
 from crossvoc.federation.store.search_index import ADDED
 from crossvoc.federation.store.snapshot import Snapshot
 from crossvoc.federation.store.works import Works
-from crossvoc.sources.index.catalogue import Catalogue
+from crossvoc.sources.index.boolean import BooleanIndex
 from crossvoc.sources.index.entries import Entries
 from crossvoc.sources.index.postings import InvertedIndex
 from crossvoc.sources.request import AllOf, Not, Request, joined
@@ -40,13 +40,13 @@ def match(
     members, index = options.members(snapshot), snapshot.index
     conditions = Conditions(snapshot, reading.mapper, options.min_probability)
     servers = [m for m in members if isinstance(m, Remote) and not options.since_build]
-    inquiries = [_inquiry(server, reading, conditions, options) for server in servers]
-    replies = ask(inquiries, snapshot.thesauri, options, silent)
+    server_queries = [_server_query(server, reading, conditions, options) for server in servers]
+    replies = ask(server_queries, snapshot.thesauri, options, silent)
 
     trees = [reading.required, *filter(None, [reading.bare])]
     (required, *bare), chosen, faults = sets_of(conditions, trees, members, silent)
     if options.since_build:
-        added = index.catalogue.with_value([ADDED] * snapshot.manifest.is_new)
+        added = index.boolean.with_value([ADDED] * snapshot.manifest.is_new)
         required &= index.works.spread(np.isin(np.arange(len(required)), added))
     allowed = matches = required & chosen
     if bare:
@@ -76,7 +76,9 @@ def _may_be_a_name(query: Query) -> bool:
     return len(query.text.split()) > 1 and query.bare == query.text
 
 
-def _inquiry(server: Remote, reading: Reading, conditions: Conditions, options: Options) -> Inquiry:
+def _server_query(
+    server: Remote, reading: Reading, conditions: Conditions, options: Options
+) -> ServerQuery:
     """One request for the matches, and one for the related records. A long query has only one."""
     profile, meaning = server.profile, reading.meaning
     ranked = ranked_terms(meaning, expansion(reading.mapper, meaning, profile.schemes))
@@ -84,14 +86,14 @@ def _inquiry(server: Remote, reading: Reading, conditions: Conditions, options: 
     order = options.sort if options.sort in ("newest", "oldest") else None
     matches = Request(ranked, required, options.depth, ranked_optional=True, order=order)
     if reading.bare is None:
-        return Inquiry(server, matches)
+        return ServerQuery(server, matches)
     bare = conditions.for_server(reading.bare, profile)
     if meaning.is_record or len(meaning.typed) > MOST_REQUIRED_WORDS:
         best = Request(ranked, None if required == AllOf(()) else required, options.depth)
-        return Inquiry(server, best, sieve=bare)
+        return ServerQuery(server, best, sieve=bare)
     related = Request(ranked, joined(AllOf, [Not(bare), required]), options.depth)
     matches = replace(matches, condition=joined(AllOf, [bare, required]))
-    return Inquiry(
+    return ServerQuery(
         server, matches, related if options.related or _may_be_a_name(reading.query) else None
     )
 
@@ -115,13 +117,13 @@ def _with_servers(
         Entries.of(records),
         np.array([record.series is not None for record in records]),
     )
-    schemes = {term.scheme for term in reading.meaning.concepts if reading.mapper.is_whole}
+    schemes = {term.scheme for term in reading.meaning.concepts if reading.mapper.has_all_methods}
     subjects = hit_subjects(model, fetched, entries.tokens, schemes)
     index = InvertedIndex.of_tokens([entries.tokens], subjects, is_series, model.matrices)
     pool = Pool(
         [
             *local.pool.parts,
-            Ranked(index, snapshot.vectors.describe(index.vectors, [entries.tokens], records)),
+            Segment(index, snapshot.vectors.describe(index.vectors, [entries.tokens], records)),
         ]
     )
     works = Works(np.append(local.works.first_rows, _first_rows(snapshot, fetched)))
@@ -160,8 +162,8 @@ def _known_among(
     """The ranked hits that the query names outright. Their rows begin at `start`."""
     if not reading.query.text or reading.meaning.is_record:
         return []
-    catalogue = Catalogue.of([entries], {}, LabelTokens.own(), reading.mapper.matrices)
-    found = known_items(catalogue, reading.query.text, reading.meaning, lambda n: fetched[n].record)
+    boolean = BooleanIndex.of([entries], {}, LabelTokens.own(), reading.mapper.matrices)
+    found = known_items(boolean, reading.query.text, reading.meaning, lambda n: fetched[n].record)
     is_ranked = np.array([each.is_ranked for each in fetched])
     return [each._replace(rows=start + each.rows[is_ranked[each.rows]]) for each in found]
 

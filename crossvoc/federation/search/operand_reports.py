@@ -14,7 +14,7 @@ from crossvoc.federation.search.options import Options
 from crossvoc.federation.search.search import Ranking
 from crossvoc.federation.search.sets import sets_of
 from crossvoc.federation.search.trails import Labeller
-from crossvoc.sources.index.catalogue import Among
+from crossvoc.sources.index.boolean import RowSet
 from crossvoc.sources.request import Terms, leaves
 
 MOST_OPERANDS, MOST_TERMS = 50, 30  # that are reported
@@ -36,13 +36,13 @@ def operand_reports(ranking: Ranking, options: Options, labeller: Labeller) -> l
     masks, chosen, _ = sets_of(conditions, reported, ranking.found.members, silent)
 
     def report(operand: Operand, meets: Mask) -> OperandReport:
-        parts = list(_parts(operand.condition, reading.mapper.is_whole))
+        parts = list(_parts(operand.condition, reading.mapper.has_all_methods))
         terms = {term[:2]: term for term in parts if isinstance(term, Term)}
         inferred = [term for each in parts if isinstance(each, Unindexed) for term in each.named]
         words = [term for term in terms.values() if language_of(term.scheme)]
-        said = [written(each) for each in parts if not isinstance(each, Term | Unindexed | Among)]
+        said = [written(each) for each in parts if not isinstance(each, Term | Unindexed | RowSet)]
         said += [
-            "series by their labels, places and periods" for e in parts if isinstance(e, Among)
+            "series by their labels, places and periods" for e in parts if isinstance(e, RowSet)
         ]
         said += [", ".join(dict.fromkeys(term.spelling or term.id for term in words))] * bool(words)
         for scheme in dict.fromkeys(s for s, _ in terms if not language_of(s)):

@@ -50,7 +50,7 @@ def interpret(snapshot: Snapshot, query: Query, options: Options) -> Reading:
     questions = None
     if snapshot.index.inverted.has_series and interpreter.mapper.transformers:
         encoded = (
-            snapshot.senses.series if snapshot.senses and interpreter.mapper.is_whole else None
+            snapshot.dense.series if snapshot.dense and interpreter.mapper.has_all_methods else None
         )
         questions = SeriesQuestions(snapshot.index.series, language_of, encoded)
     operands = Operands(
@@ -69,7 +69,7 @@ def interpret(snapshot: Snapshot, query: Query, options: Options) -> Reading:
         meaning,
         AnyOf(()) if is_empty else joined(AllOf, required),
         operands.bare(query.bare) if query.bare else None,
-        tuple(known_items(snapshot.index.catalogue, query.text, meaning, snapshot.record)),
+        tuple(known_items(snapshot.index.boolean, query.text, meaning, snapshot.record)),
         (*query.warnings, *(w for each in filters for w in each.warnings), *headings.warnings),
         questions.answers(meaning) if questions and query.text else None,
     )
@@ -80,9 +80,9 @@ def interpret_record(snapshot: Snapshot, source: str, id: str, options: Options)
 
     record, interpreter = snapshot.member(source).get(id), snapshot.interpreter(options.methods)
     inferred: list[Term] = []
-    if interpreter.mapper.is_whole and not record.series:
-        space, taught = snapshot.model.matrices.space, snapshot.model.matrices.taught
-        wanted = {scheme: np.array([not record.subjects.get(scheme)]) for scheme in taught}
+    if interpreter.mapper.has_all_methods and not record.series:
+        space, schemes = snapshot.model.matrices.space, snapshot.model.matrices.indexed_thesauri
+        wanted = {scheme: np.array([not record.subjects.get(scheme)]) for scheme in schemes}
         found = snapshot.model.subjects(Tokens.of([record]), wanted)
         if source in snapshot.local:
             row = np.array(snapshot.local[source].rows_of(id)[:1])

@@ -14,7 +14,7 @@ from crossvoc.federation.feedback import same_query
 from crossvoc.federation.query.expansion import MAPPED_CODES, expansion
 from crossvoc.federation.ranking import merges
 from crossvoc.federation.ranking.judged import METHOD
-from crossvoc.federation.ranking.ranker import Additions, Ranker, Signals
+from crossvoc.federation.ranking.ranker import FurtherEvidence, Ranker, Signals
 from crossvoc.federation.search.options import MOST_HITS, Options
 from crossvoc.federation.search.reading import Reading
 from crossvoc.federation.search.result_set import ResultSet
@@ -91,14 +91,16 @@ def signals_of(
     if meaning.banned:
         improved = improved.where(~np.isin(improved.at, matrices.space.columns(meaning.banned)))
     merge = options.merge or snapshot.tuning.choices.merge
-    more = Additions(profile=improved, learned=mapper.is_whole, needs_profile=merge == "cosimir")
-    if mapper.is_whole:
-        senses = snapshot.senses if meaning.typed and meaning.focus < 1 else None
+    more = FurtherEvidence(
+        profile=improved, learned=mapper.has_all_methods, needs_profile=merge == "cosimir"
+    )
+    if mapper.has_all_methods:
+        dense = snapshot.dense if meaning.typed and meaning.focus < 1 else None
         more = replace(
             more,
             revised=snapshot.revisions().of([*meaning.concepts, *meaning.companions]),
-            sense=partial(senses.records, meaning.typed.text, _known_share(reading))
-            if senses
+            dense=partial(dense.records, meaning.typed.text, _known_share(reading))
+            if dense
             else None,
         )
     elif mapper.transformers:  # the chosen methods transform the query, as for a server
@@ -117,7 +119,7 @@ def signals_of(
         return ranker.signals(found.pool, meaning, ranked, more)
     texts = ranked.copy()
     texts[reading.answers.index.rows] = False
-    more = more if texts.any() else replace(more, sense=None)
+    more = more if texts.any() else replace(more, dense=None)
     return with_series(
         ranker.signals(found.pool, meaning, texts, more), reading.answers, reading, found
     )

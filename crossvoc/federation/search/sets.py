@@ -12,7 +12,7 @@ from crossvoc.federation.search.asking import NOT_ASKED
 from crossvoc.federation.search.conditions import Conditions
 from crossvoc.federation.store.members import Local, Member
 from crossvoc.federation.store.snapshot import Snapshot
-from crossvoc.sources.index.catalogue import Clause, Holds, Listed, Occurs, evaluated
+from crossvoc.sources.index.boolean import Clause, ClusterRows, HasPattern, HasTerm, evaluated
 from crossvoc.sources.request import AllOf, Answer, AnyOf, Not, leaves, rewritten
 
 
@@ -56,7 +56,7 @@ def sets_of(
             if member in members and fault.status != "ok":
                 faults[member] = fault
             for key, rows in found.items():
-                listed[key] = Listed(member.rows, rows, listed[key])
+                listed[key] = ClusterRows(member.rows, rows, listed[key])
         trees = [
             rewritten(tree, lambda own: _ByWork(rewritten(own.clause, lambda n: listed[id(n)])))
             for tree in trees
@@ -81,7 +81,7 @@ def _meeting(snapshot: Snapshot, tree: Any) -> Mask:
     index = snapshot.index
 
     def met(leaf: _ByWork) -> Mask:
-        found = index.catalogue.matching(leaf.clause, index.inverted.postings)
+        found = index.boolean.matching(leaf.clause, index.inverted.postings)
         return index.works.spread(found & snapshot.live_rows)
 
     return evaluated(tree, met, len(index.inverted))
@@ -98,14 +98,14 @@ def _found_in(
     from crossvoc.sources.servers.cluster_terms import question
 
     assert member.cluster and member.tokens
-    catalogue, space = snapshot.index.catalogue, snapshot.model.matrices.space
+    boolean, space = snapshot.index.boolean, snapshot.model.matrices.space
     start, size = member.rows.start, len(member.rows)
     place = snapshot.index.sources.tolist().index(member.profile.name)
     questions = [
         (leaf, asking)
         for leaf in every
-        if isinstance(leaf, Holds | Occurs)
-        and (asking := question(leaf, space, catalogue.dictionary))
+        if isinstance(leaf, HasTerm | HasPattern)
+        and (asking := question(leaf, space, boolean.dictionary))
     ]
     answering, answer = np.full(size, is_asked), Answer(status="timeout", reason=NOT_ASKED)
     sets: list[Places] = [np.zeros(0, np.int32)] * len(questions)
@@ -116,9 +116,9 @@ def _found_in(
     copies = shared[(shared >= 0) & (shared < size)]
     copies, found = copies[~answering[copies]], {}
     for (leaf, asking), rows in zip(questions, sets, strict=True):
-        if isinstance(leaf, Occurs):
+        if isinstance(leaf, HasPattern):
             unsure = copies if asking.is_exact else np.append(copies, rows)
-            sure = unsure[catalogue.occurring(leaf, member.tokens.select(unsure), place)]
+            sure = unsure[boolean.occurring(leaf, member.tokens.select(unsure), place)]
             found[id(leaf)] = start + np.append(sure, rows if asking.is_exact else rows[:0])
         elif not len(copies):
             found[id(leaf)] = start + rows

@@ -4,24 +4,24 @@ import numpy as np
 
 from crossvoc.core_vectors.sparse import Floats, Mask, Places
 from crossvoc.federation.search.result_set import ResultSet
-from crossvoc.sources.index.catalogue import filing
+from crossvoc.sources.index.boolean import filing
 
 
 def in_order(found: ResultSet, wanted: Mask, scores: Floats, sort: str, count: int) -> Places:
     """The first `count` of the wanted rows. In one year, the higher score comes first."""
-    catalogue, local = found.snapshot.index.catalogue, found.local_rows
+    boolean, local = found.snapshot.index.boolean, found.local_rows
     if sort == "title":
-        rows: Places = catalogue.alphabetical[wanted[catalogue.alphabetical]][:count]
+        rows: Places = boolean.alphabetical[wanted[boolean.alphabetical]][:count]
         if not found.entries:
             return rows
         titles = [
-            *catalogue.titles.taken(rows),
+            *boolean.titles.taken(rows),
             *found.entries.titles.taken(np.flatnonzero(wanted[local:])),
         ]
         rows = np.append(rows, local + np.flatnonzero(wanted[local:]))
         return rows[sorted(range(len(rows)), key=lambda at: filing(titles[at]))[:count]]
     rows = np.flatnonzero(wanted)
-    years = (np.append(catalogue.years, found.entries.years) if found.entries else catalogue.years)[
+    years = (np.append(boolean.years, found.entries.years) if found.entries else boolean.years)[
         rows
     ]
     return rows[np.lexsort((-scores[rows], -years if sort == "newest" else years))[:count]]

@@ -28,7 +28,7 @@ def statuses(ranking: Ranking, explained: Labeller | None = None) -> list[Source
             *profile.schemes,
             *(
                 found.snapshot.thesauri
-                if profile.kind == "text" and ranking.reading.mapper.is_whole
+                if profile.kind == "text" and ranking.reading.mapper.has_all_methods
                 else ()
             ),
         }

@@ -75,13 +75,13 @@ class Local:
 
     def rows_of(self, id: str) -> list[int]:
         """The row of a record, or those of a report's passages."""
-        rows = sorted(self.index.catalogue.with_value([f"report:{id}"]).tolist())
+        rows = sorted(self.index.boolean.with_value([f"report:{id}"]).tolist())
         own = self.stored.ids.place(id)
         return [row for row in rows if row in self.rows] or [self.rows.start + own] * (own >= 0)
 
     def present_id(self, id: str) -> str:
         """The id itself, unless only an earlier version of crossvoc gave it to a record."""
-        renamed = self.index.catalogue.with_value([f"former:{id}"]).tolist()
+        renamed = self.index.boolean.with_value([f"former:{id}"]).tolist()
         rows = [row for row in renamed if row in self.rows]
         return self.stored.ids[rows[0] - self.rows.start] if rows and not self.rows_of(id) else id
 

@@ -3,11 +3,11 @@
 from functools import cached_property
 
 from crossvoc.core_vectors.stored import Stored, array_field, part_field
-from crossvoc.federation.ranking.pool import Ranked
+from crossvoc.federation.ranking.pool import Segment
 from crossvoc.federation.store.origins import Origins
 from crossvoc.federation.store.works import Works
 from crossvoc.files.arrays import part
-from crossvoc.sources.index.catalogue import Catalogue
+from crossvoc.sources.index.boolean import BooleanIndex
 from crossvoc.sources.index.postings import InvertedIndex
 from crossvoc.sources.series.finding.index import SeriesIndex
 
@@ -20,7 +20,7 @@ class SearchIndex(Stored):
     """Their names."""
     reporting = array_field()
     """The names of those that hold passages of reports."""
-    catalogue = part_field(Catalogue)
+    boolean = part_field(BooleanIndex)
     inverted = part_field(InvertedIndex)
     works = part_field(lambda arrays: Works(arrays["first_rows"]))
     work_keys = array_field()
@@ -33,9 +33,9 @@ class SearchIndex(Stored):
     origins = part_field(Origins)
 
     @cached_property
-    def ranked(self) -> Ranked:
-        return Ranked(self.inverted, part(self.arrays, "descriptions"))
+    def ranked(self) -> Segment:
+        return Segment(self.inverted, part(self.arrays, "descriptions"))
 
     def rows_of(self, source: str) -> range:
         at = self.sources.tolist().index(source)
-        return range(*self.catalogue.starts[at : at + 2].tolist())
+        return range(*self.boolean.starts[at : at + 2].tolist())

@@ -18,7 +18,7 @@ from crossvoc.federation.query.headings import HeadingLookup
 from crossvoc.federation.query.interpretation import Interpreter
 from crossvoc.federation.query.language import guess_language
 from crossvoc.federation.query.wording import Wording
-from crossvoc.federation.ranking.encodings import Senses
+from crossvoc.federation.ranking.encodings import DenseRetriever
 from crossvoc.federation.ranking.judged import METHOD, JudgedQuery, QueryNetwork
 from crossvoc.federation.ranking.revisions import Reinference, Revisions
 from crossvoc.federation.ranking.vector_signals import VectorSignals
@@ -53,10 +53,10 @@ class Snapshot:
         self.vectors = VectorSignals(self.model.matrices, arrays)
         self.index = SearchIndex(load_arrays(store.path(manifest.index) / "arrays"))
         self.tuning = Tuning.open(store.path(manifest.feedback or manifest.training))
-        self.senses: Senses | None = None
+        self.dense: DenseRetriever | None = None
         if manifest.encoder:
             folder, encoded = store.path(manifest.encoder), part(self.index.arrays, "encodings")
-            self.senses = Senses(folder / "encoder", self.model.matrices, encoded)
+            self.dense = DenseRetriever(folder / "encoder", self.model.matrices, encoded)
         self.members: dict[str, Member] = {}
         for name, settings in config.sources.items():
             is_indexed = name in self.index.sources.tolist()
@@ -246,9 +246,9 @@ class Snapshot:
                 chosen, [*self.thesauri.rejections(), *self.decisions.in_force().values()]
             )
             wording = Wording(
-                mapper, self.index.catalogue.dictionary, list(map(text_scheme, self.languages))
+                mapper, self.index.boolean.dictionary, list(map(text_scheme, self.languages))
             )
-            labels = self.senses.labels if self.senses and mapper.is_whole else None
+            labels = self.dense.labels if self.dense and mapper.has_all_methods else None
             kept = self._interpreters[chosen] = (
                 stamp,
                 Interpreter(mapper, wording, self.index.selectors, labels),

@@ -146,7 +146,7 @@ class SubjectFile:
         for scheme in {scheme for scheme, _ in values}:
             index = next(iter(self._sources.values())).index
             indexed = np.zeros(len(index.inverted), bool)
-            indexed[index.catalogue.with_value([f"indexed:{scheme}"])] = True
+            indexed[index.boolean.with_value([f"indexed:{scheme}"])] = True
             for concept, own in values.items():
                 if concept[0] == scheme:
                     rows = Sparse.of(list(own), list(own.values()))

@@ -66,7 +66,7 @@ def marcxml_record(
     return marc_record(from_element(element), headings, language, id)
 
 
-class _Fields:
+class _MarcFields:
     """The fields of a record by tag, without those that crossvoc inferred for it."""
 
     def __init__(self, marc: pymarc.Record) -> None:
@@ -111,7 +111,7 @@ def marc_record(
     marc: pymarc.Record, headings: Headings, language: str, id: str = "", original: str = ""
 ) -> Record:
     """The record of a MARC record. `original` is its text, where the caller has that already."""
-    fields = _Fields(marc)
+    fields = _MarcFields(marc)
     for field in fields.get(*_HEADING_TAGS):
         _add_heading(field, headings)
     for field in fields.get(*_SCRIPT_HEADING_TAGS):
@@ -156,7 +156,7 @@ def marc_record(
     )
 
 
-def _titles(fields: _Fields) -> list[str]:
+def _titles(fields: _MarcFields) -> list[str]:
     """The title with the numbers and names of its parts ("" if there is none), then the others."""
     main = fields.get("245") or fields.get("245/880")
     found = (
@@ -171,13 +171,13 @@ def _genre(leader: str) -> str:
     return _BY_TYPE.get(leader[6]) or _BY_LEVEL.get(leader[7], "")
 
 
-def _publisher(fields: _Fields) -> str:
+def _publisher(fields: _MarcFields) -> str:
     """The publisher in 260, or first in a 264 whose second indicator says "publication"."""
     stated = [field for field in fields.get("264") if field.indicator2 == "1"] + fields.get("260")
     return next((_bare(name) for field in stated for name in _subfields(field, "b")), "")
 
 
-def _place_in_host(fields: _Fields) -> dict[str, Any]:
+def _place_in_host(fields: _MarcFields) -> dict[str, Any]:
     """Volume, issue and pages: 773 has them in words in $g, or as "4:2<17" in $q."""
     if not fields.get("773"):
         return {}
@@ -188,7 +188,7 @@ def _place_in_host(fields: _Fields) -> dict[str, Any]:
     return {**(coded.groupdict("") if coded else {}), **labelled_parts(words)}
 
 
-def _identifiers(fields: _Fields) -> Identifiers:
+def _identifiers(fields: _MarcFields) -> Identifiers:
     found = Identifiers()
     for kind, codes, tag in _NUMBERS:
         for number in fields.all(codes, tag):

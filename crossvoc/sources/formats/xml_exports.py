@@ -35,7 +35,7 @@ class ElementReader:
     def __init__(self, member: Member, reading: ReadingContext, export: Export) -> None:
         self.assembler = Assembler(member, reading, export)
         self.layout = self.assembler.fixed_layout()
-        self.root = _Step("", text_of)
+        self.root = _PathStep("", text_of)
         for path, _ in self.layout:
             self.root.grow(path, _VALUES[export]).used = True
 
@@ -45,23 +45,23 @@ class ElementReader:
         return self.assembler.record(self.layout, found.get, place, id)
 
 
-class _Step:
+class _PathStep:
     """A node in the tree of the paths that are read. No other element is entered."""
 
     def __init__(self, path: str, value_of: ValueOf) -> None:
         self.path, self.value_of, self.used = path, value_of, False
-        self.children: dict[str, _Step] = {}
-        self.kinds: dict[str, _Step] = {}
+        self.children: dict[str, _PathStep] = {}
+        self.kinds: dict[str, _PathStep] = {}
         """The same element where an attribute has a certain value."""
 
-    def grow(self, path: str, values: Mapping[str, ValueOf]) -> "_Step":
+    def grow(self, path: str, values: Mapping[str, ValueOf]) -> "_PathStep":
         step = self
         for written in path.split("."):
             name, _, kind = written.partition("@")
             start, value_of = f"{step.path}." * bool(step.path), values.get(name, _text)
-            step = step.children.setdefault(name, _Step(start + name, value_of))
+            step = step.children.setdefault(name, _PathStep(start + name, value_of))
             if kind:
-                step = step.kinds.setdefault(kind, _Step(start + written, value_of))
+                step = step.kinds.setdefault(kind, _PathStep(start + written, value_of))
         return step
 
     def collect(self, element: Element, found: dict[str, list[Any]]) -> None:

@@ -55,7 +55,7 @@ class InvertedIndex(Stored):
     def of_tokens(
         cls, collections: Sequence[Tokens], subjects: Matrix, is_series: Mask, matrices: Matrices
     ) -> Self:
-        def block(place: tuple[Tokens, Places, int]) -> _Rows:
+        def block(place: tuple[Tokens, Places, int]) -> _IndexBlock:
             tokens, rows, start = place
             own, counts = tokens.select(rows), matrices.space.counts
             own = own.compacted() if len(rows) < len(tokens) else own
@@ -72,7 +72,7 @@ class InvertedIndex(Stored):
         return cls._joined(list(map(block, places)), is_series)
 
     @classmethod
-    def _joined(cls, blocks: list["_Rows"], is_series: Mask) -> Self:
+    def _joined(cls, blocks: list["_IndexBlock"], is_series: Mask) -> Self:
         terms, vectors, lengths, languages, totals = zip(*blocks, strict=True)
         blocks.clear()  # so that each matrix is freed as soon as it is copied
         whole = sparse.vstack(terms)
@@ -95,7 +95,7 @@ class InvertedIndex(Stored):
         return len(self.lengths)
 
 
-class _Rows(NamedTuple):
+class _IndexBlock(NamedTuple):
     """The fields of an `InvertedIndex` for some records, with the postings still by record."""
 
     terms: Matrix
@@ -124,7 +124,7 @@ def _rows(
     subjects: Matrix,
     matrices: Matrices,
     leads: Matrix,
-) -> _Rows:
+) -> _IndexBlock:
     space = matrices.space
     prose = sparse.total(sparse.scaled(titles, TITLE_WEIGHT), texts, leads)
     own = sparse.total(prose, names)
@@ -138,7 +138,7 @@ def _rows(
     vectors = sparse.total(
         sparse.strongest_in_rows(words, TELLING_TERMS), sparse.scaled(assigned, SUBJECTS)
     )
-    return _Rows(
+    return _IndexBlock(
         sparse.total(signed, subjects),
         sparse.unit_rows(vectors),
         lengths,

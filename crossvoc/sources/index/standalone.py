@@ -12,7 +12,7 @@ from crossvoc.core_vectors.sparse import Mask
 from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.term_vector import TermVector
 from crossvoc.core_vectors.tokens import Description
-from crossvoc.sources.index.catalogue import Catalogue
+from crossvoc.sources.index.boolean import BooleanIndex
 from crossvoc.sources.index.entries import Entries
 from crossvoc.sources.index.postings import InvertedIndex
 from crossvoc.sources.record import Record
@@ -41,9 +41,9 @@ def meeting(
     index = InvertedIndex.of_tokens(
         [entries.tokens], subjects, np.zeros(len(records), bool), matrices
     )
-    catalogue = Catalogue.of([entries], {}, named, matrices)
-    return catalogue.matching(
-        catalogue.clause(rewritten(condition, _unnumbered), matrices), index.postings
+    boolean = BooleanIndex.of([entries], {}, named, matrices)
+    return boolean.matching(
+        boolean.clause(rewritten(condition, _unnumbered), matrices), index.postings
     )
 
 

@@ -17,7 +17,7 @@ from crossvoc.core_vectors.sparse import Matrix, Places
 from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.tokens import Tokens
 from crossvoc.core_vectors.vocabulary import Hashes, Strings, stable_hashes
-from crossvoc.sources.index.catalogue import LONG_FIELDS, Holds, Occurs
+from crossvoc.sources.index.boolean import LONG_FIELDS, HasPattern, HasTerm
 from crossvoc.sources.index.dictionary import Dictionary
 from crossvoc.sources.index.positions import has_nearness
 from crossvoc.sources.request import AnyOf, Condition, Near
@@ -92,9 +92,11 @@ class ClusterQuery(NamedTuple):
     """If not, it finds too much, and the words of what it finds have to be checked."""
 
 
-def question(leaf: Holds | Occurs, space: TermSpace, dictionary: Dictionary) -> ClusterQuery | None:
+def question(
+    leaf: HasTerm | HasPattern, space: TermSpace, dictionary: Dictionary
+) -> ClusterQuery | None:
     """The query for one leaf; None if the documents do not tell it, or nothing can meet it."""
-    if isinstance(leaf, Occurs):
+    if isinstance(leaf, HasPattern):
         return (
             _occurring(leaf.field, leaf.pattern, dictionary) if leaf.field in LONG_FIELDS else None
         )

@@ -79,7 +79,7 @@ class Connection:
     def __init__(self, url: str, access: Access, folder: Path) -> None:
         self._url, self._access = url, access
         self._ca_file = str(folder / access.ca_file) if access.ca_file else None
-        self._idle: dict[tuple[int, str], list[_Line]] = {}
+        self._idle: dict[tuple[int, str], list[_Connection]] = {}
 
     def deadline(self) -> float:
         return time.monotonic() + self._access.timeout
@@ -168,7 +168,7 @@ class Connection:
         try:
             line = idle.pop()
         except IndexError:
-            line = _Line(_trust(request.url.scheme, self._ca_file))
+            line = _Connection(_trust(request.url.scheme, self._ca_file))
         # A socket's time-out starts again with each byte, and a name's look-up has none.
         exchange = in_background(lambda: line.exchange(request, seconds))
         try:
@@ -211,7 +211,7 @@ class Connection:
         return sorted(filter(None, values), key=len, reverse=True)
 
 
-class _Line:
+class _Connection:
     """A connection that is kept open for one exchange at a time. Another thread can cut it."""
 
     def __init__(self, trust: ssl.SSLContext) -> None:

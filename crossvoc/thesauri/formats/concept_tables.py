@@ -46,7 +46,7 @@ _CODE = re.compile(r"\w+://\S+|\w[\w./-]*( [0-9][\w.]*)?")
 _YES = {"true", "yes", "y", "1", "x", "ja", "wahr", "oui", "vrai"}
 
 
-class _Column(NamedTuple):
+class _ConceptColumn(NamedTuple):
     role: str
     language: str = ""
 
@@ -69,12 +69,12 @@ def read_concepts(member: Member, facts: Facts, columns: Mapping[str, str]) -> N
         facts.notes.add("sheets with no column of concepts", table.place)
 
 
-def _layout(table: Table, header: Sequence[str], head: Sequence[Row]) -> dict[_Column, int]:
+def _layout(table: Table, header: Sequence[str], head: Sequence[Row]) -> dict[_ConceptColumn, int]:
     """Where each column stands; nothing if the header is a row of data."""
-    layout: dict[_Column, int] = {}
+    layout: dict[_ConceptColumn, int] = {}
     found = [(named, at) for at, cell in enumerate(header) if (named := _name(cell))]
     for (name, language), at in sorted(found, key=lambda pair: _RANKS[pair[0][0]]):
-        layout.setdefault(_Column(_ROLES[name], language), at)
+        layout.setdefault(_ConceptColumn(_ROLES[name], language), at)
     roles = {column.role for column in layout}
     filled = [cell for cell in header if cell]
     if any(is_uri(unbracketed(cell)) for cell in filled):
@@ -87,10 +87,10 @@ def _layout(table: Table, header: Sequence[str], head: Sequence[Row]) -> dict[_C
             if table.preface and sum(map(bool, table.preface[-1][1])) >= len(filled):
                 return {}
             before = range(first, min(at for _, at in found))
-            layout[_Column("notation")] = max(before, key=lambda at: _distinct(head, at))
+            layout[_ConceptColumn("notation")] = max(before, key=lambda at: _distinct(head, at))
     elif "label" not in roles and len(filled) == 2 and len(found) == 1:
         other = next(at for at, cell in enumerate(header) if cell and at != found[0][1])
-        layout[_Column("label")] = other
+        layout[_ConceptColumn("label")] = other
     return layout
 
 
@@ -129,11 +129,13 @@ def _read_without_header(rows: Sequence[Row], facts: Facts) -> None:
             "Expected a header with `notation` or `uri`, `label` and perhaps `broader`. Add one, "
             'or say what the headers mean, as in `columns = { "Nr." = "notation" }`.',
         )
-    layout = {_Column(role): first + at for at, role in enumerate(roles)}
+    layout = {_ConceptColumn(role): first + at for at, role in enumerate(roles)}
     _read_rows(rows, layout, facts, first + len(roles))
 
 
-def _read_rows(rows: Iterable[Row], layout: dict[_Column, int], facts: Facts, width: int) -> None:
+def _read_rows(
+    rows: Iterable[Row], layout: dict[_ConceptColumn, int], facts: Facts, width: int
+) -> None:
     above: list[tuple[int, str]] = []
     labels: dict[tuple[str, str], str] = {}
     for place, cells in rows:
@@ -150,20 +152,23 @@ def _read_rows(rows: Iterable[Row], layout: dict[_Column, int], facts: Facts, wi
             continue
         facts.declare(id, place)
         for column, cell in row.items():
-            language = column.language or row.get(_Column("language"), "")
+            language = column.language or row.get(_ConceptColumn("language"), "")
             if column.role == "label" and labels.setdefault((id, language), cell) != cell:
                 facts.notes.add("repeated ids, whose further labels became synonyms", place, id)
             _read_cell(id, column.role, cell, language, facts)
-        if _Column("broader") not in layout:
-            _place_by_level(id, row.get(_Column("level"), ""), above, facts)
+        if _ConceptColumn("broader") not in layout:
+            _place_by_level(id, row.get(_ConceptColumn("level"), ""), above, facts)
 
 
-def _has_ids(layout: Mapping[_Column, int]) -> bool:
-    return _Column("id") in layout or _Column("notation") in layout
+def _has_ids(layout: Mapping[_ConceptColumn, int]) -> bool:
+    return _ConceptColumn("id") in layout or _ConceptColumn("notation") in layout
 
 
-def _id(row: Mapping[_Column, str], layout: Mapping[_Column, int]) -> str:
-    id, notation = unbracketed(row.get(_Column("id"), "")), row.get(_Column("notation"), "")
+def _id(row: Mapping[_ConceptColumn, str], layout: Mapping[_ConceptColumn, int]) -> str:
+    id, notation = (
+        unbracketed(row.get(_ConceptColumn("id"), "")),
+        row.get(_ConceptColumn("notation"), ""),
+    )
     if _has_ids(layout):
         return " ".join((id if is_uri(id) else notation or id).split())
     return next((" ".join(c.split()) for column, c in row.items() if column.role == "label"), "")

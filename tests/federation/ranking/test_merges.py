@@ -35,12 +35,12 @@ def test_a_gain_has_to_be_more_than_luck():
 def test_a_lesson_keeps_the_stated_judgements_and_a_few_unjudged_records():
     grades, numbers = np.zeros(400, np.float32), np.arange(400.0)[:, None]
     grades[[7, 300, 399]] = 1, 0.5, -1
-    lesson = merges.lesson((np.ones(1), numbers, numbers), grades)
-    kept = dict(zip(lesson.documents.ravel(), lesson.grades, strict=True))
+    training_sample = merges.training_sample((np.ones(1), numbers, numbers), grades)
+    kept = dict(zip(training_sample.documents.ravel(), training_sample.grades, strict=True))
     assert (kept.pop(7), kept.pop(300), kept.pop(399)) == (1, 0.5, 0)
     assert 30 <= len(kept) <= 48
     assert not any(kept.values())
-    assert np.array_equal(lesson.matches, lesson.documents)
+    assert np.array_equal(training_sample.matches, training_sample.documents)
 
 
 @pytest.mark.parametrize("merge", merges.MERGES)

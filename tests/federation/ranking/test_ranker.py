@@ -61,7 +61,7 @@ def test_feedback_finds_more_and_keeps_the_first_hit(project):
 def test_a_hit_rises_toward_its_neighbours_and_none_falls():
     words = sparse.matrix([0, 1, 2, 2], [0, 1, 0, 2], [1, 1, 0.6, 0.8], (3, 3))
     pool = SimpleNamespace(vectors=lambda rows: words)
-    found = ranker._lifted(np.array([1.0, 0.4, 0.3]), pool, np.arange(3), 0.5)
+    found = ranker._smoothed(np.array([1.0, 0.4, 0.3]), pool, np.arange(3), 0.5)
     assert found == pytest.approx([1, 0.4, 0.3 + 0.5 * (0.6 / (0.6 + ranker.FAR) - 0.3)])
 
 

@@ -16,11 +16,11 @@ from crossvoc.sources.series.tidy import TidyTable
 from crossvoc.sources.series.units import multiplier_text
 
 
-class _Part(BaseModel):
+class _JsonStatObject(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
 
 
-class _Categories(_Part):
+class _Categories(_JsonStatObject):
     index: dict[str, int] | list[str] | None = None
     label: dict[str, str | None] = {}
     unit: dict[str, Any] = {}
@@ -40,16 +40,16 @@ class _Categories(_Part):
         return ", ".join(filter(None, [name, "" if scale[:-1] in name.lower() else scale]))
 
 
-class _Dimension(_Part):
+class _JsonStatDimension(_JsonStatObject):
     label: str | None = None
     category: _Categories
 
 
-class _Cube(_Part):
+class _Cube(_JsonStatObject):
     id: list[str]
     size: list[int]
     role: dict[str, list[str] | None] | None = None
-    dimension: dict[str, _Dimension]
+    dimension: dict[str, _JsonStatDimension]
     value: list[float | str | None] | dict[int, float | str | None]
     status: str | list[str | None] | dict[int, str | None] | None = None
     label: str | None = None

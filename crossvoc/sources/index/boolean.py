@@ -50,7 +50,7 @@ SEARCHED: Mapping[Field, tuple[str, ...]] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Holds:
+class HasTerm:
     """Met by a record that has one of these terms with a value of at least `least`."""
 
     columns: Places
@@ -60,7 +60,7 @@ class Holds:
 
 
 @dataclass(frozen=True, slots=True)
-class Occurs:
+class HasPattern:
     field: str
     pattern: Condition
 
@@ -73,26 +73,26 @@ class HasValue:
 
 
 @dataclass(frozen=True, slots=True)
-class Listed:
+class ClusterRows:
     """Within `span`, met by these rows, which a cluster found. Elsewhere, `leaf` decides."""
 
     span: range
     rows: Places
-    leaf: "Holds | Occurs | Listed"
+    leaf: "HasTerm | HasPattern | ClusterRows"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Among:
+class RowSet:
     """Met by these records."""
 
     rows: Places
 
 
-Clause = Tree[Holds | Occurs | HasValue | Listed | Among]
+Clause = Tree[HasTerm | HasPattern | HasValue | ClusterRows | RowSet]
 """A condition in the terms of an index."""
 
 
-class Catalogue(Stored):
+class BooleanIndex(Stored):
     """Positional index, facet values and exact keys, for Boolean matching."""
 
     starts = array_field()
@@ -198,7 +198,7 @@ class Catalogue(Stored):
                 case Terms(vector, field):
                     return self._terms(vector.terms, field, matrices)
                 case Phrase(text, "author"):
-                    return Occurs("author", self.dictionary.name_pattern(text))
+                    return HasPattern("author", self.dictionary.name_pattern(text))
                 case Phrase() | Prefix() | Wildcard() | Near():
                     return self._occurring(self.dictionary.pattern(node), node.field)
                 case Years(first, last):
@@ -229,7 +229,7 @@ class Catalogue(Stored):
         """For a source in a cluster: the dictionary's word for each number of its tokens."""
         return self.arrays[f"words.{source}"]
 
-    def occurring(self, leaf: Occurs, tokens: Tokens, source: int) -> Places:
+    def occurring(self, leaf: HasPattern, tokens: Tokens, source: int) -> Places:
         """Among some records of a source in a cluster, those that meet the leaf."""
         numbers, starts = tokens.field(leaf.field)
         if not len(numbers):
@@ -259,15 +259,17 @@ class Catalogue(Stored):
         places = np.flatnonzero(self.kinds == FACETS.index("year"))
         return [int(value.partition(":")[2]) for value in self.values.taken(places)]
 
-    def _rows(self, leaf: Holds | Occurs | HasValue | Listed | Among, postings: Matrix) -> Places:
-        if isinstance(leaf, Among):
+    def _rows(
+        self, leaf: HasTerm | HasPattern | HasValue | ClusterRows | RowSet, postings: Matrix
+    ) -> Places:
+        if isinstance(leaf, RowSet):
             return leaf.rows
-        if isinstance(leaf, Listed):
+        if isinstance(leaf, ClusterRows):
             rows = self._rows(leaf.leaf, postings)
             return np.append(rows[(rows < leaf.span.start) | (rows >= leaf.span.stop)], leaf.rows)
         if isinstance(leaf, HasValue):
             return self.with_value(leaf.values)
-        if isinstance(leaf, Occurs):
+        if isinstance(leaf, HasPattern):
             return self.positions(leaf.field).rows(leaf.pattern, self.dictionary.numbers)
         own = sparse.rows(postings, leaf.columns)
         rows, kept = own.indices, own.data >= np.float32(leaf.least)
@@ -279,11 +281,11 @@ class Catalogue(Stored):
     def _terms(self, terms: Sequence[Term], field: Field, matrices: Matrices) -> Any:
         columns = matrices.space.columns_of(terms)
         if not terms or not language_of(terms[0].scheme):
-            return Holds(columns)
+            return HasTerm(columns)
         if field == "any":
             by_word = matrices.labels.by_word
             named = self._named(by_word.indices[sparse.cells(by_word, columns)[0]])
-            return Holds(np.append(columns, named))
+            return HasTerm(np.append(columns, named))
         forms = sparse.summed(self.dictionary.forms, Sparse.of(columns)).at.tolist()
         spelt = AnyOf(tuple(Phrase(self.dictionary.words[form]) for form in forms))
         return self._occurring(spelt, field)
@@ -297,8 +299,8 @@ class Catalogue(Stored):
 
         def within(name: str) -> Any:
             if name != "subject":
-                return Occurs(name, pattern)
-            return Holds(self._named(self.positions(name).rows(pattern, self.dictionary.numbers)))
+                return HasPattern(name, pattern)
+            return HasTerm(self._named(self.positions(name).rows(pattern, self.dictionary.numbers)))
 
         return joined(AnyOf, map(within, SEARCHED.get(field, (field,))))
 
@@ -340,8 +342,8 @@ def _merged(clause: Any) -> Clause:
         each = pending.pop()
         if isinstance(each, AnyOf) or (isinstance(each, AllOf) and len(each.parts) == 1):
             pending += each.parts
-        elif isinstance(each, Holds) and each.least == 1 and not each.revised:
+        elif isinstance(each, HasTerm) and each.least == 1 and not each.revised:
             plain.append(each.columns)
         else:
             parts.append(_merged(each) if isinstance(each, AllOf | Not) else each)
-    return joined(AnyOf, [Holds(np.concatenate(plain)), *parts] if plain else parts)
+    return joined(AnyOf, [HasTerm(np.concatenate(plain)), *parts] if plain else parts)

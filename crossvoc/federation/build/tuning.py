@@ -11,28 +11,28 @@ from crossvoc.core_vectors.term_vector import language_of
 from crossvoc.federation.query.interpretation import Interpreter
 from crossvoc.federation.query.wording import Wording
 from crossvoc.federation.ranking import merges
-from crossvoc.federation.ranking.pool import Pool, Ranked
-from crossvoc.federation.ranking.ranker import FOR_CONCEPT, Additions, Ranker, Signals
+from crossvoc.federation.ranking.pool import Pool, Segment
+from crossvoc.federation.ranking.ranker import FOR_CONCEPT, FurtherEvidence, Ranker, Signals
 from crossvoc.federation.ranking.vector_signals import VectorSignals
 from crossvoc.federation.store.model_files import Choices, Tuning
 from crossvoc.sources.index.dictionary import Dictionary
 from crossvoc.sources.index.postings import InvertedIndex
 from crossvoc.transformers.model import Model
-from crossvoc.transformers.training import Corpus, Rehearsal
+from crossvoc.transformers.training import Corpus, Validation
 
 LEAST_QUERIES, MOST_QUERIES, LEAST_RELEVANT = 20, 200, 3
 FACTORS = (0.33, 1, 3)  # that are tried for each weight
 SURE = 2.0  # standard errors by which other weights must be better than the fixed ones
 
 
-def rehearsed(
+def tuned(
     corpus: Corpus,
-    rehearsal: Rehearsal | None,
+    validation: Validation | None,
     model: Model,
     vectors: VectorSignals,
     dictionary: Dictionary,
 ) -> Tuning:
-    queries = list(_queries(corpus, rehearsal, model, vectors, dictionary)) if rehearsal else []
+    queries = list(_queries(corpus, validation, model, vectors, dictionary)) if validation else []
     if len(queries) < LEAST_QUERIES:
         return Tuning(Choices())
 
@@ -53,27 +53,27 @@ def rehearsed(
     best = max(tried, key=lambda weights: precisions(weights)[::2].mean())
     weights = best if merges.is_sure_gain((precisions(best) - fixed)[1::2], SURE) else FOR_CONCEPT
     hashes = model.matrices.space.hashes
-    lessons = [
-        merges.lesson(merges.cosimir_inputs(pool, f, hashes), good[f.best])
+    samples = [
+        merges.training_sample(merges.cosimir_inputs(pool, f, hashes), good[f.best])
         for pool, f, good in queries
         if len(f.best)
     ]
     reason = f"its weights were tested on {len(queries)} concepts of held-out records"
     return Tuning(
         Choices(merge="learned", reason=reason, weights=weights.tolist()),
-        merges.trained_cosimir(lessons),
+        merges.trained_cosimir(samples),
     )
 
 
 def _queries(
     corpus: Corpus,
-    rehearsal: Rehearsal,
+    validation: Validation,
     model: Model,
     vectors: VectorSignals,
     dictionary: Dictionary,
 ) -> Iterator[tuple[Pool, Signals, Floats]]:
     """Each concept's signals, and for each held-out record whether indexers gave it the concept."""
-    to, rows, with_text, truth, inferred = rehearsal
+    to, rows, with_text, truth, inferred = validation
     matrices, span = model.matrices, model.matrices.space.span(to)
     once = np.sort(np.unique(rows, return_index=True)[1])
     records, inferred = corpus.records.select(rows[once]), inferred[once]
@@ -87,7 +87,7 @@ def _queries(
         records.titles, texts, names, subjects, np.zeros(len(once), bool), matrices
     )
     pool, holders = (
-        Pool([Ranked(index, vectors.describe(index.vectors, [], None))]),
+        Pool([Segment(index, vectors.describe(index.vectors, [], None))]),
         sparse.transposed(truth[once]),
     )
     languages = [s for s in matrices.space.languages if matrices.both(s, to)]
@@ -100,6 +100,6 @@ def _queries(
     for concept in concepts[:MOST_QUERIES].tolist():
         meaning = interpreter.query("", language, [matrices.space.term(span.start + concept)])
         found = ranker.signals(
-            pool, meaning, np.ones(len(pool), bool), Additions(needs_profile=True)
+            pool, meaning, np.ones(len(pool), bool), FurtherEvidence(needs_profile=True)
         )
         yield pool, found, holders[[concept]].toarray()[0]

@@ -1,4 +1,4 @@
-"""Examples for the ensemble: held-out records, dressed as the sources show theirs, and labels."""
+"""The ensemble's examples: held-out labels, and records with only the fields that sources have."""
 
 from typing import NamedTuple, Self
 
@@ -16,7 +16,7 @@ SHARE, MOST_RECORDS = 0.2, 11_000  # more fit better, and leave less to learn fr
 LEAST_RECORDS = 250  # with subjects; a fifth of fewer fits nothing
 LEAST_SHOWING = 40  # records, for one scheme
 MOST_LABELS = 3000
-MOST_OUTFITS = 3  # of one record, where there are few
+MOST_COPIES = 3  # of one record, where there are few
 # Further examples are shown as `map` is asked: at least so many by their text alone, and so many
 # by one scheme's concepts, of which this share shows a single concept.
 FOR_MAP, ONE_CONCEPT = 2000, 0.35
@@ -61,12 +61,12 @@ class HeldOut(NamedTuple):
         return cls(rows, np.flatnonzero(~np.isin(works, works[rows])), hidden)
 
 
-class Practice(NamedTuple):
+class Examples(NamedTuple):
     batch: Batch
     truth: Matrix
     """Rows by the concepts of one thesaurus."""
     rows: Places
-    """Among all records, for the first rows: those that are dressed as some source's are."""
+    """Among all records, for the first rows: those that keep the fields of some source."""
     with_text: Mask
     borrowed: bool
     """Whether the texts had to be made of titles."""
@@ -76,7 +76,7 @@ class Practice(NamedTuple):
     """The thesauri that enough of the records show, to learn what their subjects are worth."""
 
 
-def practice(
+def examples_of(
     trial: Matrices,
     records: Counts,
     labels: Counts,
@@ -84,15 +84,15 @@ def practice(
     searched: Fields,
     to: Scheme,
     size: int,
-) -> Practice:
-    """Examples for one thesaurus. `size` of them are dressed as the `searched` records are."""
+) -> Examples:
+    """Examples for one thesaurus. `size` of them keep the fields of `searched` records."""
     rng, space, span = np.random.default_rng(0), trial.space, trial.space.span(to)
     has = _schemes(records.fields["subjects"][held.rows], space)
     indexed = has[:, space.schemes.index(to)]
     kinds = {
-        AS_SEARCHED: np.tile(held.rows[indexed], MOST_OUTFITS)[:size],
+        AS_SEARCHED: np.tile(held.rows[indexed], MOST_COPIES)[:size],
         AS_TEXT: held.rows[indexed][: max(FOR_MAP, size // 2)],
-        AS_CONCEPTS: np.tile(held.rows[indexed & (has.sum(axis=1) > 1)][::-1], MOST_OUTFITS)[
+        AS_CONCEPTS: np.tile(held.rows[indexed & (has.sum(axis=1) > 1)][::-1], MOST_COPIES)[
             :FOR_MAP
         ],
     }
@@ -100,18 +100,18 @@ def practice(
     shown_as = np.repeat(list(kinds), list(map(len, kinds.values())))
     own = records.select(rows)
     truth = sparse.cut(own.fields["subjects"], span)
-    outfits = _outfits(own, shown_as, searched, space, to, rng)
-    dressed = _dressed(own.fields, outfits, truth, space, rng)
+    masks = _field_masks(own, shown_as, searched, space, to, rng)
+    masked = _masked(own.fields, masks, truth, space, rng)
     asked = labels.select(_asked(trial, labels, held.labels, span, rng)[: size // 2]).fields
     queries = {**asked, "subjects": sparse.with_values(asked["subjects"], 0)}
     asks = np.arange(len(rows) + queries["title"].shape[0]) >= len(rows)
-    shown = _schemes(dressed["subjects"], space)
-    return Practice(
-        trial.batch(joined([dressed, queries]), asks),
+    shown = _schemes(masked["subjects"], space)
+    return Examples(
+        trial.batch(joined([masked, queries]), asks),
         sparse.vstack([truth, sparse.cut(asked["subjects"], span)]),
         kinds[AS_SEARCHED],
-        outfits.words[shown_as == AS_SEARCHED] > 0,
-        _must_borrow(own.fields, outfits),
+        masks.words[shown_as == AS_SEARCHED] > 0,
+        _must_borrow(own.fields, masks),
         int(asks.sum()),
         [
             s
@@ -137,7 +137,7 @@ def alone(
     return shown._replace(fields=fields), truth[rows]
 
 
-class _Outfits(NamedTuple):
+class _FieldMasks(NamedTuple):
     """What each row shows."""
 
     title: Mask
@@ -149,14 +149,14 @@ class _Outfits(NamedTuple):
     one_concept: Mask
 
 
-def _outfits(
+def _field_masks(
     own: Counts,
     shown_as: Places,
     searched: Fields,
     space: TermSpace,
     to: Scheme,
     rng: np.random.Generator,
-) -> _Outfits:
+) -> _FieldMasks:
     """Each row copies a searched record that lacks the thesaurus, or is one input of `map`."""
     count, target = own.titles.shape[0], space.schemes.index(to)
     shown, has = _schemes(searched["subjects"], space), _schemes(own.fields["subjects"], space)
@@ -178,52 +178,50 @@ def _outfits(
     words = np.select([of_concepts, of_text], [0, length * (rng.random(count) < 0.7)], words)
     for_map = of_concepts | of_text
     one = of_concepts & (rng.random(count) < ONE_CONCEPT)
-    return _Outfits(~of_concepts, words, context & ~for_map, schemes, one)
+    return _FieldMasks(~of_concepts, words, context & ~for_map, schemes, one)
 
 
-def _dressed(
-    fields: Fields, outfits: _Outfits, truth: Matrix, space: TermSpace, rng: np.random.Generator
+def _masked(
+    fields: Fields, masks: _FieldMasks, truth: Matrix, space: TermSpace, rng: np.random.Generator
 ) -> Fields:
     subjects = fields["subjects"]
     rows = sparse.row_numbers(subjects)
-    luck = (1 + rng.random(subjects.nnz, np.float32)) * outfits.schemes[
+    luck = (1 + rng.random(subjects.nnz, np.float32)) * masks.schemes[
         rows, space.scheme_numbers(subjects.indices)
     ]
     drawn = luck == sparse.by_row(subjects, luck, np.maximum)[rows]
     text, facts = fields["text"], fields["facts"]
-    lent = outfits.words * (sparse.sizes(text) == 0) * _must_borrow(fields, outfits)
+    lent = masks.words * (sparse.sizes(text) == 0) * _must_borrow(fields, masks)
     language = (
         facts.indices
         == sparse.by_row(facts, _is_language(facts, space) * facts.indices.astype(np.float32))[
             sparse.row_numbers(facts)
         ]
     )
-    shows_all = outfits.context | (outfits.schemes.any(axis=1) & outfits.title)
+    shows_all = masks.context | (masks.schemes.any(axis=1) & masks.title)
     return {
         **{
-            name: sparse.scale_rows(fields[name], outfits.title)
+            name: sparse.scale_rows(fields[name], masks.title)
             for name in ("title", "head", "grams", "pairs", "written")
         },
-        "text": sparse.scale_rows(text, outfits.words > 0)
+        "text": sparse.scale_rows(text, masks.words > 0)
         + _borrowed(fields["title"], truth, lent, rng),
-        "subjects": sparse.with_values(subjects, (luck > 0) & (drawn | ~outfits.one_concept[rows])),
-        "names": sparse.scale_rows(fields["names"], outfits.context),
+        "subjects": sparse.with_values(subjects, (luck > 0) & (drawn | ~masks.one_concept[rows])),
+        "names": sparse.scale_rows(fields["names"], masks.context),
         "facts": sparse.with_values(
             facts,
             np.where(
                 language,
-                outfits.title[sparse.row_numbers(facts)],
+                masks.title[sparse.row_numbers(facts)],
                 shows_all[sparse.row_numbers(facts)],
             ),
         ),
     }
 
 
-def _must_borrow(fields: Fields, outfits: _Outfits) -> bool:
+def _must_borrow(fields: Fields, masks: _FieldMasks) -> bool:
     """Where few records have a text to show, and the sources' have, titles of others stand in."""
-    return bool(
-        np.count_nonzero(sparse.sizes(fields["text"])) < np.count_nonzero(outfits.words) / 2
-    )
+    return bool(np.count_nonzero(sparse.sizes(fields["text"])) < np.count_nonzero(masks.words) / 2)
 
 
 def _is_language(facts: Matrix, space: TermSpace) -> Mask:
