@@ -74,6 +74,10 @@ class Mapper:
         """Whether it has all methods, and so agrees with the subjects that the build inferred."""
         return self._ensembles is not None
 
+    def is_fitted(self, to: Scheme) -> bool:
+        """Whether an ensemble was trained for a thesaurus, so that its weights are not fixed."""
+        return bool(self._ensembles and self._ensembles(to).arrays)
+
     def map(self, vector: TermVector, to: Scheme, *, asks: bool = False) -> TermVector:
         """By the best route that leads anywhere. With `asks`, a text is a query, and no record."""
         found = (

@@ -1,28 +1,21 @@
 """Which concepts a query names or probably means, and where stated mappings lead from them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 
 import numpy as np
 
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.matrices import Matrices
-from crossvoc.core_vectors.sparse import Places, Sparse
+from crossvoc.core_vectors.sparse import Sparse
 from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of
 from crossvoc.core_vectors.text.analysis import analyzer
-from crossvoc.federation.query.selectors import without_selectors
 from crossvoc.thesauri.thesaurus import Thesauri
 from crossvoc.transformers.decisions import Key
 from crossvoc.transformers.mapper import Mapper
 
-LabelSearch = Callable[[TermVector, TermVector], TermVector]
-"""From a text and its likely concepts in one thesaurus, to those with the labels near its sense."""
 Concepts = dict[Scheme, TermVector]
 
-SHORT = 5  # words; a query of no more may be another name for one concept
-GUESSED = 12  # concepts kept for free text
-LEAST_PROBABILITY = 0.002
-RARITY = 0.6  # the power of a guessed concept's records by which its weight is divided
 SUREST = 5  # guessed concepts whose narrower and broader ones count too
 ACCOMPANIED, COMPANIONS = 3, 20  # so many concepts bring up to so many that go with them
 COUNTED_RECORDS = 500  # of one concept; more change its companions little
@@ -133,48 +126,6 @@ def companions(matrices: Matrices, meant: Sequence[Term]) -> list[Term]:
         own = Sparse(h.at[best], term.weight * cosines[best])
         found += space.vector(scheme, own, "association", [term] * len(best), h.values[best])
     return list(TermVector.of(scheme, found, add=True))
-
-
-def guessed(
-    mapper: Mapper,
-    typed: TermVector,
-    selectors: Places,
-    labels: LabelSearch | None,
-    removed: Collection[Key],
-) -> list[Term]:
-    """The concepts that free text may mean, each with its probability and its weight.
-
-    They are sought in the most telling thesaurus, in any that has only records of its own (such as
-    a nomenclature's index entries), and by label in any that nothing else leads to.
-    """
-    matrices, found = mapper.matrices, list[Term]()
-    sought: list[Scheme] = []
-    for scheme in dict.fromkeys([*matrices.indexed_thesauri, *mapper.thesauri]):
-        if any(matrices.both(scheme, other) for other in sought):
-            continue
-        if scheme not in matrices.indexed_thesauri and any(
-            mapper.graph.routes(o, scheme, "curated") for o in sought
-        ):
-            continue
-        asked = without_selectors(matrices, selectors, typed, scheme)
-        likely = mapper.hop(asked, scheme, asks=True)
-        if not likely and (asked.scheme, scheme) not in mapper.edges:
-            likely = mapper.map(asked, scheme, asks=True)
-        sought += [scheme] * bool(likely or scheme in matrices.indexed_thesauri)
-        likely = TermVector(scheme, tuple(without(likely, removed)[:GUESSED]))
-        likely = labels(asked, likely) if labels else likely
-        kept = [t for t in without(likely, removed) if t.weight >= LEAST_PROBABILITY]
-        kept = [term._replace(probability=term.weight) for term in kept]
-        found += _by_rarity(matrices, kept) if len(typed) <= SHORT else kept
-    return found
-
-
-def _by_rarity(matrices: Matrices, likely: Sequence[Term]) -> Iterable[Term]:
-    """The same total weight, with more for rare concepts, whose few records must not drown."""
-    weights = np.array([term.weight for term in likely])
-    shifted = weights * (matrices.df[matrices.space.columns_of(likely)] + 10) ** -RARITY
-    shifted *= weights.sum() / (shifted.sum() + sparse.TINY)
-    return map(Term.weighing, likely, shifted.tolist())
 
 
 def have_records(mapper: Mapper, concepts: Iterable[Term]) -> bool:

@@ -9,8 +9,8 @@ import numpy as np
 from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of, text_scheme
 from crossvoc.core_vectors.text.analysis import analyzer
-from crossvoc.federation.query import concepts
-from crossvoc.federation.query.concepts import SHORT, LabelSearch
+from crossvoc.federation.query import concepts, guessing
+from crossvoc.federation.query.guessing import SHORT, LabelSearch
 from crossvoc.federation.query.heading_sets import HeadingSets
 from crossvoc.federation.query.wording import Wording
 from crossvoc.files.errors import UsageError
@@ -67,7 +67,8 @@ class Interpretation:
 
     @property
     def taken_to_mean(self) -> list[Term]:
-        return [*self.named, *(term for term in self.guessed if (term.probability or 0) >= TAKEN)]
+        likely = (term.weighing(term.probability or 0) for term in self.guessed)
+        return [*self.named, *(term for term in likely if term.weight >= TAKEN)]
 
     def stems(self, language: str) -> set[str]:
         """The words worth highlighting."""
@@ -164,7 +165,7 @@ class Interpreter:
         named = concepts.without(named, removed)
         meant, guessed = concepts.without(concepts.with_curated(mapper, named), removed), []
         if guess and typed and not concepts.have_records(mapper, meant):
-            guessed = concepts.guessed(mapper, typed, self.selectors, self.labels, removed)
+            guessed = guessing.guessed(mapper, typed, self.selectors, self.labels, removed)
             share = BESIDE_NAMED if named else 1
             meant += concepts.with_curated(mapper, [t.weighing(share * t.weight) for t in guessed])
         meant += concepts.neighbours(mapper, meant)
@@ -210,6 +211,6 @@ def _focus(mapper: Mapper, typed: TermVector, guessed: Sequence[Term]) -> float:
     for scheme, own in concepts.by_scheme(guessed).items():
         if mapper.matrices.label_languages(scheme):
             quality = mapper.measured.qualities.get(f"{typed.scheme} {scheme}", GOOD / 2)
-            sure = sum(term.probability or 0 for term in own) / FOCUSED
+            sure = sum(own.weights().values()) / FOCUSED
             found.append(min(1.0, sure) * min(1.0, quality / GOOD))
     return min(1.0, max(0.0, (LONG - length) / (LONG - SHORT))) * max(found)

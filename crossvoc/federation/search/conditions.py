@@ -54,7 +54,7 @@ class Conditions:
         """Labels stand in where nothing was learned, and for series, which have no inference."""
         revisions, columns = self.snapshot.revisions(), self.mapper.matrices.space.columns_of
         # With no record and no ensemble to go by, only its labels speak for a concept.
-        is_trusted = node.is_learned or self.snapshot.model.ensemble(node.scheme).arrays
+        is_trusted = node.is_learned or self.mapper.is_fitted(node.scheme)
         least = self.cut if is_trusted else 1.0
         inferred = HasTerm(columns(node.concepts), least, revisions.of(node.concepts))
         if node.is_learned and not self.snapshot.index.inverted.has_series:

@@ -83,3 +83,15 @@ def test_of_two_guessed_concepts_the_rarer_gains_weight(project):
     gains = {term.id: term.weight / term.probability for term in guessed}
     assert gains["T2"] / gains["T1"] == pytest.approx((80 / 16) ** 0.6, rel=1e-3)
     assert sum(t.weight for t in guessed) == pytest.approx(sum(t.probability for t in guessed))
+
+
+def test_fixed_weights_take_no_query_to_mean_a_concept_that_has_half_of_it(project):
+    project.write("topics.csv", "notation,label\nT1,Coastal protection\nT2,Fisheries\n")
+    rows = [("Protection by dikes", "T1"), ("Herring nets", "T2")] * 60
+    own = [{"id": str(n), "title": f"{w} {n}", "topics": [t]} for n, (w, t) in enumerate(rows)]
+    own.append({"id": "privacy", "title": "Data protection", "topics": ["T2"]})
+    federation = project.sources('[thesauri.topics]\npath = "topics.csv"', own=own).built()
+    whole, half = map(federation.search, ("dike protection", "data protection"))
+    assert ([each.id for each in whole.concepts], whole.total) == (["T1"], 60)
+    assert "T1" not in [each.id for each in half.concepts] and half.hits[0].id == "privacy"
+    assert not federation.search("sunburn protection").concepts
