@@ -16,10 +16,10 @@ from crossvoc.core_vectors.sparse import Floats, Matrix, Places
 
 DIMENSION = 192  # more gain next to nothing, and cost time in proportion
 SHARPNESS = np.float32(15)  # multiplies cosines before the softmax
-RATE = np.float32(0.028)
+RATE = np.float32(0.06)
 START = np.float32(0.06)  # the first vectors' spread, by which equal words meet from the start
 BATCH = 1536  # a larger one has more negatives for each concept, and costs more
-EPOCHS, MOST_EPOCHS, LEAST_STEPS = 4, 20, 150  # few records are gone through more often
+EPOCHS, MOST_EPOCHS, LEAST_STEPS = 3, 20, 150  # few records are gone through more often
 DROPOUT = 0.2
 AT_ONCE = 2  # batches whose gradients are worked out side by side, on any number of cores
 ROWS_IN_CACHE = 1024  # of the table, updated at once
@@ -89,13 +89,19 @@ def _gradient(sums: Floats, truth: Matrix, in_batch: Floats) -> Floats:
     hidden, lengths = _unit(sums)
     records, concepts = np.split(hidden, [truth.shape[0]])
     counts = sparse.sizes(truth).astype(np.float32)
-    error = (records * SHARPNESS) @ concepts.T
-    error -= np.log(in_batch + sparse.TINY)
-    np.exp(error, out=error)
-    error *= (np.sqrt(counts) / error.sum(axis=1))[:, None]
+    powers = (records * SHARPNESS) @ concepts.T
+    np.exp(powers, out=powers)
+    # The error is `powers` with its rows and columns scaled, which is cheaper on the small factors.
+    by_column = (1 / (in_batch + sparse.TINY)).astype(powers.dtype)
+    by_row = np.sqrt(counts) / (powers @ by_column)
     rows = sparse.row_numbers(truth)
-    error[rows, truth.indices] -= counts[rows] ** -0.5
-    gradient = np.concatenate([error @ concepts, error.T @ records])
+    powers[rows, truth.indices] -= counts[rows] ** -0.5 / (by_row[rows] * by_column[truth.indices])
+    gradient = np.concatenate(
+        [
+            powers @ (concepts * by_column[:, None]) * by_row[:, None],
+            powers.T @ (records * by_row[:, None]) * by_column[:, None],
+        ]
+    )
     gradient -= hidden * np.einsum("ij,ij->i", gradient, hidden)[:, None]
     gradient /= lengths
     return gradient

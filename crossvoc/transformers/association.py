@@ -56,11 +56,13 @@ class Association(BatchTransformer[Factors]):
     @staticmethod
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
         batch = matrices.training
-        terms = sparse.total(batch.words, batch["pairs"], batch.classes, batch["names"])
+        terms = _by_term(sparse.total(batch.words, batch["pairs"], batch.classes, batch["names"]))
+        titles = _by_term(batch["title"])
 
         def factors(to: Scheme) -> Factors:
             rows, subjects = matrices.indexed(to)
-            anywhere, f = _factors(terms[rows], subjects, KEPT)
+            of_all = sparse.cut(matrices.subjects, matrices.space.span(to))
+            anywhere, f = _factors(terms, of_all)
             members, facts = sparse.transposed(subjects), batch["facts"][rows]
             both = members @ subjects
             both.setdiag(0)
@@ -68,7 +70,7 @@ class Association(BatchTransformer[Factors]):
             return Factors.from_fields(
                 anywhere=anywhere,
                 f=f,
-                in_title=_factors(batch["title"][rows], subjects, KEPT)[0],
+                in_title=_factors(titles, of_all)[0],
                 facts=sparse.scale_columns(
                     members @ facts, 1 / (sparse.frequencies(facts) + SMOOTHING)
                 ),
@@ -144,7 +146,11 @@ class Association(BatchTransformer[Factors]):
         return matrices.space.vector(to, found, self.name, origins, h.get(found.at))
 
 
-def _factors(terms: Matrix, subjects: Matrix, kept: int) -> tuple[Matrix, Floats]:
-    by_term = sparse.transposed(sparse.binary(terms))
-    f = sparse.sizes(by_term).astype(np.float32)
-    return sparse.scale_rows(sparse.top_product(by_term, subjects, kept), 1 / (f + SMOOTHING)), f
+def _by_term(records: Matrix) -> Matrix:
+    return sparse.binary(sparse.transposed(records))
+
+
+def _factors(by_term: Matrix, subjects: Matrix) -> tuple[Matrix, Floats]:
+    """z and f, from terms by records and records by concepts."""
+    f = by_term @ (sparse.sizes(subjects) > 0).astype(np.float32)
+    return sparse.scale_rows(sparse.top_product(by_term, subjects, KEPT), 1 / (f + SMOOTHING)), f

@@ -14,6 +14,7 @@ from crossvoc.core_vectors import sparse, towers
 from crossvoc.core_vectors.batch import TELLING_WORDS, Batch
 from crossvoc.core_vectors.cells import Cells
 from crossvoc.core_vectors.matrices import Matrices
+from crossvoc.core_vectors.parallel import return_freed_memory
 from crossvoc.core_vectors.sparse import Floats, Matrix, Places
 from crossvoc.core_vectors.stored import Stored, array_field
 from crossvoc.core_vectors.term_vector import Scheme, Term
@@ -39,8 +40,8 @@ SPELT = 0.6  # what the words of a subject's label count, beside 1 for the subje
 GRAMS, PAIRS, CLASSES, NAMES, FACTS, BROADER = 1.1, 0.4, 0.7, 0.3, 0.2, 0.45
 HIDDEN = {"title": 0.08, "text": 0.5, "context": 0.3}
 CLASSES_HIDDEN = 0.6
-LEAST_CHANCE = 0.25  # that an epoch shows a record for a thesaurus, where it has a richer one
-REVISITED = 0.2  # the chance for a record that it has learned from before, so as not to forget
+LEAST_CHANCE = 0.2  # that an epoch shows a record for a thesaurus, where it has a richer one
+REVISITED = 0.3  # the chance for a record that it has learned from before, so as not to forget
 
 
 class Outputs(Stored):
@@ -232,11 +233,12 @@ def _trained(
             _inputs(sparse.total(own, _spelt(own, matrices)), units, len(columns)), *others
         )
 
+    return_freed_memory()
     table, squares = towers.untrained(len(columns))
     if earlier:
         known = _known(earlier, space.hashes[columns])
-        for new, old in (table, earlier["table"]), (squares, earlier["squares"]):
-            new[known >= 0] = old[known[known >= 0]]
+        for rows in np.array_split(np.flatnonzero(known >= 0), 16):  # a whole copy would be large
+            table[rows], squares[rows] = (earlier[n][known[rows]] for n in ("table", "squares"))
     towers.train(table, squares, tasks, masked)
     return columns, table, squares
 
