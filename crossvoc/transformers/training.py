@@ -109,7 +109,7 @@ def learn(
             earlier, validation = _tried(opened, thesauri, held, Path(scratch), progress)
             free_garbage(len(held.rest))  # of the trial's model
         matrices = opened().matrices(Path(scratch, "all"))
-        matrices.records, matrices.label_rows = opened().records, opened().labels
+        matrices.records, matrices.label_rows = opened().records, opened().labels  # still unread
         if held:
             matrices.unseen = ~np.isin(np.arange(len(matrices)), held.rest)
         progress(f"Learning from all {len(matrices):,} records")
