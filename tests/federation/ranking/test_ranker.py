@@ -65,7 +65,9 @@ def test_a_hit_rises_toward_its_neighbours_and_none_falls():
     assert found == pytest.approx([1, 0.4, 0.3 + 0.5 * (0.6 / (0.6 + ranker.FAR) - 0.3)])
 
 
-def test_a_whole_passage_is_ranked_almost_by_its_own_words_alone(project):
+def test_a_whole_passage_is_ranked_almost_by_its_own_words_alone(project, monkeypatch):
+    """Their order counts too, and is left out here to show what the best hits' words add."""
+    monkeypatch.setattr(ranker, "FOR_TEXT", ranker.FOR_TEXT * np.float32([1, 1, 1, 1, 1, 0]))
     passage = " ".join(f"word{n}" for n in range(150))
     titles = {"same": f"{passage} bitonic", "half": passage[: len(passage) // 2], "far": "bitonic"}
     federation = project.sources(own=[{"id": i, "title": t} for i, t in titles.items()]).built()
