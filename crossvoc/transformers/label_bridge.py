@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.matrices import LabelKind, Matrices
-from crossvoc.core_vectors.sparse import Sparse
+from crossvoc.core_vectors.sparse import Places, Sparse
 from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector
 
 WHOLE = 0.999  # the shares of a label's words add up to 1, but for rounding
@@ -25,11 +25,17 @@ def bridges(matrices: Matrices) -> set[tuple[Scheme, Scheme]]:
     }
 
 
+def whole_labels(matrices: Matrices, words: Places) -> Places:
+    """The labels that have no other words than these."""
+    covered = sparse.summed(matrices.labels.by_word, Sparse.of(sorted(set(words.tolist()))))
+    whole: Places = covered.at[covered.values > WHOLE]
+    return whole
+
+
 def bridged(matrices: Matrices, vector: TermVector, to: Scheme) -> TermVector:
     """Each word goes by the longest labels that it belongs to and that the text has in full."""
     labels, columns = matrices.labels, matrices.space.columns_of(vector)
-    covered = sparse.summed(labels.by_word, Sparse.of(sorted(set(columns.tolist()))))
-    whole = covered.at[covered.values > WHOLE]
+    whole = whole_labels(matrices, columns)
     by_word: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
     for label, concept in zip(whole.tolist(), labels.concepts[whole].tolist(), strict=True):
         for column in (words := sparse.row(labels.words, label).at.tolist()):

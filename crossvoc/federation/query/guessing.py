@@ -6,12 +6,12 @@ import numpy as np
 
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.matrices import Matrices, with_parts
-from crossvoc.core_vectors.sparse import Places, Sparse
+from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector
 from crossvoc.federation.query.concepts import without
 from crossvoc.federation.query.selectors import without_selectors
 from crossvoc.transformers.decisions import Key
-from crossvoc.transformers.label_bridge import WHOLE
+from crossvoc.transformers.label_bridge import whole_labels
 from crossvoc.transformers.mapper import Mapper
 
 LabelSearch = Callable[[TermVector, TermVector], TermVector]
@@ -52,10 +52,10 @@ def guessed(
         sought += [scheme] * bool(likely or scheme in matrices.indexed_thesauri)
         likely = TermVector(scheme, tuple(without(likely, removed)[:GUESSED]))
         is_rough = len(typed) <= SHORT and not mapper.is_fitted(scheme)
-        unfounded = _uncovered(matrices, asked, likely) if is_rough else {}
+        coverage = _coverage(matrices, asked, likely) if is_rough else {}
         likely = labels(asked, likely) if labels else likely
         kept = [
-            term._replace(probability=term.weight - unfounded.get(term.id, 0))
+            term._replace(probability=term.weight * coverage.get(term.id, 1))
             for term in without(likely, removed)
             if term.weight >= LEAST_PROBABILITY
         ]
@@ -71,10 +71,10 @@ def _by_rarity(matrices: Matrices, likely: Sequence[Term]) -> Iterable[Term]:
     return map(Term.weighing, likely, shifted.tolist())
 
 
-def _uncovered(matrices: Matrices, asked: TermVector, likely: TermVector) -> dict[str, float]:
-    """Each weight times 1 - s², if the concept's records and labels have the share s of the words.
+def _coverage(matrices: Matrices, asked: TermVector, likely: TermVector) -> dict[str, float]:
+    """For each concept, the squared share of the words that its records and labels have.
 
-    Fixed weights choose among the concepts as if one had to be right. Taking this off keeps "data
+    Fixed weights choose among the concepts as if one had to be right. This factor keeps "data
     protection" from meaning Coastal protection in a collection that knows no other protection. A
     concept that has a whole label among the words loses nothing.
     """
@@ -85,13 +85,12 @@ def _uncovered(matrices: Matrices, asked: TermVector, likely: TermVector) -> dic
     known, stems = sparse.total(records, names), space.shared[words]
     rarity = matrices.batch_idf[stems] / (matrices.batch_idf[stems].sum() + sparse.TINY)
 
-    covered = sparse.summed(labels.by_word, Sparse.of(words))
-    named = labels.concepts[covered.at[covered.values > WHOLE]]
+    named = labels.concepts[whole_labels(matrices, words)]
     shares = (
         rarity @ np.isin(stems, space.shared[sparse.row(known, n).at]) for n in range(len(likely))
     )
     return {
-        term.id: term.weight * (1 - max(float(share) ** 2, UNCOVERED))
+        term.id: max(float(share) ** 2, UNCOVERED)
         for term, column, share in zip(likely, columns, shares, strict=True)
         if column not in named
     }

@@ -1,5 +1,7 @@
 """What learned mappings may do to operators. A model wrote the records."""
 
+from dataclasses import replace
+
 import pytest
 
 HEAD = """
@@ -95,3 +97,8 @@ def test_fixed_weights_take_no_query_to_mean_a_concept_that_has_half_of_it(proje
     assert ([each.id for each in whole.concepts], whole.total) == (["T1"], 60)
     assert "T1" not in [each.id for each in half.concepts] and half.hits[0].id == "privacy"
     assert not federation.search("sunburn protection").concepts
+
+    plain = federation.snapshot().interpreter()
+    diluted = replace(plain, labels=lambda _, likely: likely.scaled(0.1))  # as an encoder does
+    before, after = (each.query("sunburn protection", "en").guessed[0] for each in (plain, diluted))
+    assert after.probability == pytest.approx(0.1 * before.probability) and after.probability > 0
