@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from crossvoc.core_vectors import sparse
+from crossvoc.core_vectors.parallel import side_by_side
 from crossvoc.core_vectors.sparse import Floats, Mask, Matrix, Places
 from crossvoc.core_vectors.term_space import TermSpace, pair_hashes, title_tokens
 from crossvoc.core_vectors.term_vector import Scheme, Term
@@ -56,10 +57,13 @@ def counted(tokens: Tokens, space: TermSpace) -> Fields:
         return sparse.binary(sparse.matrix(rows, found, 1, shape))
 
     def text() -> Matrix:
-        (own, words), (others, table) = tokens.sequence("text"), tokens.sequence("table")
-        later = np.ones(len(words), bool)
-        later[sparse.ranges(tokens.field("text")[1][:-1], tokens.openings)] = False
-        return through(np.append(own[later], others), np.append(words[later], table), terms)
+        words, starts = tokens.field("text")
+        later = np.ones(len(words), np.float32)
+        later[sparse.ranges(starts[:-1], tokens.openings)] = 0
+        own = sparse.product(sparse.compressed(later, words, starts, len(columns)), terms)
+        return sparse.total(
+            sparse.with_values(own, own.data), through(*tokens.sequence("table"), terms)
+        )
 
     def pairs() -> Matrix:
         own, hashes = pair_hashes(tokens)
@@ -188,7 +192,7 @@ class Batch:
 
     def prepare(self) -> None:
         """Work out the views now, so that processes share them."""
-        _ = self.unit_title, self.unit_words, self.unit_classes
+        side_by_side(lambda: self.unit_words, lambda: (self.unit_title, self.unit_classes))
 
     def unit(self, counts: Matrix) -> Matrix:
         return tf_idf(counts, self.idf)

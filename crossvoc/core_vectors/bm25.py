@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from crossvoc.core_vectors import sparse
-from crossvoc.core_vectors.sparse import Floats, Matrix
+from crossvoc.core_vectors.sparse import Floats
 
 K1, B = 1.2, 0.65  # the customary saturation; a higher B favours records that have only a title
 
@@ -21,12 +20,3 @@ def saturation(tf: Floats, relative_length: Floats | float) -> Floats:
 def idf(df: NDArray[Any], records: Floats | float) -> Floats:
     rarity: Floats = np.log1p(np.maximum(records - df + 0.5, 0.5) / (df + 0.5))
     return rarity
-
-
-def weights(counts: Matrix) -> Matrix:
-    """Records by terms: values whose sum over a query's terms is the record's score."""
-    lengths = sparse.by_row(counts, counts.data)
-    relative = lengths * np.count_nonzero(lengths) / (lengths.sum() + sparse.TINY)
-    saturated = saturation(counts.data, relative.repeat(sparse.sizes(counts)))
-    rarity = idf(sparse.frequencies(counts), counts.shape[0])
-    return sparse.with_values(counts, saturated * rarity[counts.indices])

@@ -1,11 +1,15 @@
 """Sparse products that are wanted only at the filled cells of another matrix."""
 
+from functools import cached_property
+from itertools import pairwise
+
 import numpy as np
 
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.sparse import Floats, Matrix, Places
 
-SIEVE = 4096  # bytes for each row; more let fewer absent cells through, and fit the cache less
+# From so many entries on, in all and for each row, a lookup table is quicker than binary search.
+MANY, MANY_OF_A_ROW = 10_000, 150
 
 
 class Cells:
@@ -21,9 +25,6 @@ class Cells:
     def __init__(self, m: Matrix) -> None:
         self.matrix = m = m if m.has_sorted_indices else m.sorted_indices()
         self.rows, self.columns = sparse.row_numbers(m), m.indices
-        self._keys = np.append((self.rows.astype(np.int64) << 32) + self.columns, 1 << 62)
-        self._sieve = np.zeros(m.shape[0] * SIEVE, bool)
-        self._sieve[self.rows * SIEVE + (self.columns & (SIEVE - 1))] = True
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -34,14 +35,38 @@ class Cells:
         Gives the place in `rows`, the table's value and the cell, for each such column.
         """
         picked = sparse.rows(table, picks)
-        holes = (rows.astype(np.intp) * SIEVE).repeat(sparse.sizes(picked))
-        holes += picked.indices & (SIEVE - 1)
-        passed = self._sieve.take(holes).nonzero()[0]
-        owners = sparse.row_numbers(picked).take(passed)
-        keys = (holes.take(passed) // SIEVE << 32) + picked.indices.take(passed)
-        cells = self._keys.searchsorted(keys)
-        found = (self._keys.take(cells) == keys).nonzero()[0]
-        return owners.take(found), picked.data.take(passed.take(found)), cells.take(found)
+        if picked.nnz < MANY + MANY_OF_A_ROW * self.matrix.shape[0]:
+            keys = (rows.astype(np.int64) << 32).repeat(sparse.sizes(picked)) + picked.indices
+            cells = self._keys.searchsorted(keys)
+            found = (self._keys.take(cells) == keys).nonzero()[0]
+            return (
+                sparse.row_numbers(picked).take(found),
+                picked.data.take(found),
+                cells.take(found),
+            )
+        places = self._places(rows, picked)
+        found = (places > 0).nonzero()[0]
+        owners = picked.indptr.searchsorted(found.astype(np.int32), "right") - 1
+        cells = self.matrix.indptr.take(rows).take(owners) + places.take(found) - 1
+        return owners, picked.data.take(found), cells
+
+    @cached_property
+    def _keys(self) -> Places:
+        return np.append((self.rows.astype(np.int64) << 32) + self.columns, 1 << 62)
+
+    def _places(self, rows: Places, picked: Matrix) -> Places:
+        """For each entry of `picked`, its place among the cells of its row, from 1; or else 0."""
+        most, starts = sparse.sizes(self.matrix).max(), self.matrix.indptr.tolist()
+        numbers = np.arange(1, most + 1, dtype=np.min_scalar_type(most))
+        table, places = (np.zeros(n, numbers.dtype) for n in (self.matrix.shape[1], picked.nnz))
+        runs, columns = np.flatnonzero(np.diff(rows, prepend=-1)), self.columns.astype(np.intp)
+        ends = [*picked.indptr[runs].tolist(), picked.nnz]
+        for row, (start, end) in zip(rows[runs].tolist(), pairwise(ends), strict=True):
+            own = columns[starts[row] : starts[row + 1]]
+            table[own] = numbers[: len(own)]
+            table.take(picked.indices[start:end], out=places[start:end], mode="wrap")
+            table[own] = 0
+        return places
 
     def products(self, a: Matrix, b: Matrix) -> tuple[Floats, Floats]:
         """`a @ b` at each cell, and the largest of its summands."""

@@ -1,16 +1,16 @@
 """All that transformers learn from: the training records and the labels, as sparse matrices."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from crossvoc.core_vectors import batch, bm25, sparse
+from crossvoc.core_vectors import batch, sparse
 from crossvoc.core_vectors.batch import PART_WEIGHT, TITLE_WEIGHT, Batch, Fields
 from crossvoc.core_vectors.parallel import side_by_side
-from crossvoc.core_vectors.sparse import Mask, Matrix, Places, Sparse
+from crossvoc.core_vectors.sparse import Floats, Mask, Matrix, Places, Sparse
 from crossvoc.core_vectors.stored import (
     Stored,
     array_field,
@@ -22,6 +22,7 @@ from crossvoc.core_vectors.stored import (
 from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.term_vector import Scheme, TermVector, language_of
 from crossvoc.core_vectors.tokens import Description, Tokens
+from crossvoc.core_vectors.vocabulary import Hashes
 from crossvoc.files.arrays import Arrays, nest, part
 
 
@@ -39,6 +40,8 @@ class Counts(NamedTuple):
     titles: Matrix
     texts: Matrix
     tables: Matrix
+    keys: Hashes
+    """What tells each row from all others, also in a later build."""
 
     @classmethod
     def of(cls, collections: Sequence[Tokens], space: TermSpace) -> "Counts":
@@ -51,19 +54,35 @@ class Counts(NamedTuple):
             lambda: batch.joined([batch.counted(tokens, space) for tokens in collections]),
             lambda: list(map(own, ("title", "text", "table"))),
         )
-        return cls(fields, *counts)
+        titles, texts, tables = counts
+        return cls(fields, titles, texts, tables, np.arange(titles.shape[0], dtype=np.uint64))
 
     @classmethod
     def unpacked(cls, arrays: Arrays) -> "Counts":
-        return cls(matrices_in(part(arrays, "fields")), **matrices_in(part(arrays, "words")))
+        words = matrices_in(part(arrays, "words"))
+        return cls(matrices_in(part(arrays, "fields")), keys=arrays["keys"], **words)
 
     def packed(self) -> Arrays:
         words = {"titles": self.titles, "texts": self.texts, "tables": self.tables}
-        return nest(fields=flatten(self.fields), words=flatten(words))
+        return nest(fields=flatten(self.fields), words=flatten(words)) | {"keys": self.keys}
 
     def select(self, rows: Places) -> "Counts":
         fields = {name: m[rows] for name, m in self.fields.items()}
-        return Counts(fields, self.titles[rows], self.texts[rows], self.tables[rows])
+        words = self.titles[rows], self.texts[rows], self.tables[rows]
+        return Counts(fields, *words, self.keys[rows])
+
+    def frequencies(self, space: TermSpace) -> Floats:
+        """How many rows have each column of a `Batch`."""
+        rows = Batch(self.fields, space, np.zeros(0, np.float32))
+        seen = (rows.words, rows.classes, *(rows[f] for f in ("grams", "pairs", "names", "facts")))
+        return sum(map(sparse.frequencies, seen), np.zeros(space.width, np.float32))
+
+
+class Difference(NamedTuple):
+    """How the records differ from those that an earlier result was learned from."""
+
+    added: Counts
+    removed: Counts
 
 
 class LabelMatrix(Stored):
@@ -114,54 +133,83 @@ class Matrices(Stored):
     """Records by words: unit tf-idf vectors, with the parts of compounds."""
     subjects = matrix_field()
     postings = matrix_field()
-    """Terms by records: BM25 weights for words, 1 for subjects."""
+    """Terms by records: 1 where a record has a word or a subject."""
+    keys = array_field()
     df = array_field()
     """The number of records with each word or subject; compounds count for their parts."""
     idf = array_field()
+    batch_df = array_field()
     batch_idf = array_field()
-    """As `idf`, for the columns of a `Batch`."""
+    """The same, for the columns of a `Batch`."""
     shared = array_field()
     """For each two schemes of the space, the number of records that have both."""
 
-    records: Counts
+    # The following are not stored. Only `learn` has them.
+    count: Callable[[], Counts]
+    """Gives `records`, which takes long for many."""
     label_rows: Counts
-    """These two are not stored. Only `learn` has them."""
+    change: Difference | None = None
+    """Set where `learn` gets an earlier result that counting can go on from."""
     unseen: Mask
-    """The records that were held out from an earlier round of learning. Only `learn` has it."""
+    """The records that were held out from an earlier round of learning."""
     holds_out = False
     """Whether records are held out. What does not lead to a thesaurus need not be learned then."""
 
     @classmethod
-    def of(cls, space: TermSpace, records: Counts, labels: Counts, kinds: Places) -> "Matrices":
-        """`labels` has one row for each label: its words as title, and its concept as subject."""
-        subjects = records.fields["subjects"]
-        words = with_parts(space, TITLE_WEIGHT * records.titles + records.texts + records.tables)
-        postings = sparse.transposed(bm25.weights(words) + subjects)
-        df = sparse.sizes(postings).astype(np.float32)
+    def of(
+        cls,
+        space: TermSpace,
+        records: Counts,
+        labels: Counts,
+        kinds: Places,
+        earlier: "tuple[Matrices, Counts] | None" = None,
+    ) -> "Matrices":
+        """`labels` has one row for each label: its words as title, and its concept as subject.
+
+        Given `earlier` matrices and the rows to remove from them, `records` follow their others.
+        """
+        counts = with_parts(space, TITLE_WEIGHT * records.titles + records.texts + records.tables)
+        words, subjects, keys, kept = counts, records.fields["subjects"], records.keys, []
+        left: Floats | float = 0.0
+        if earlier:
+            before, removed = earlier
+            rows = np.flatnonzero(~np.isin(before.keys, removed.keys))
+            kept = [sparse.scale_columns(before.words[rows], space.in_use)]
+            words = sparse.vstack([*kept, counts])
+            subjects = sparse.vstack([before.subjects[rows], subjects])
+            keys = np.append(before.keys[rows], keys)
+            left = np.maximum(before.batch_df - removed.frequencies(before.space), 0)
+        postings, others = side_by_side(
+            lambda: sparse.binary(sparse.transposed(words + subjects)),
+            lambda: (left + records.frequencies(space), LabelMatrix.of(labels, kinds, space)),
+        )
+        (batch_df, named), df = others, sparse.sizes(postings).astype(np.float32)
         has = np.zeros((subjects.shape[0], len(space.schemes) + 1), np.float32)
-        for m in words, subjects:
-            has[sparse.row_numbers(m), space.scheme_numbers(m.indices)] = 1
+        for place, span in enumerate(space.spans.values()):
+            has[
+                postings.indices[postings.indptr[span.start] : postings.indptr[span.stop]], place
+            ] = 1
         shared = (has.T @ has).astype(np.int64)
         # Rarity is judged among the records that have the term's scheme at all.
         among = np.where(shared.diagonal() > 0, shared.diagonal(), len(has))
         among = among.repeat(np.diff(space.arrays["bounds"], append=space.width))
         idf = np.log((among + 2) / (df + 1)).astype(np.float32)
-        rows = Batch(records.fields, space, idf)
-        seen = (rows.words, rows.classes, *(rows[f] for f in ("grams", "pairs", "names", "facts")))
-        named = LabelMatrix.of(labels, kinds, space)
         matrices = cls.from_fields(
             space=space.arrays,
             labels=named.arrays,
-            words=batch.tf_idf(words, idf),
+            words=sparse.vstack([*kept, batch.tf_idf(counts, idf)]),
             subjects=subjects,
             postings=postings,
             df=df,
             idf=idf,
-            batch_idf=np.log((len(has) + 2) / (sum(map(sparse.frequencies, seen)) + 1)),
+            keys=keys,
+            batch_df=batch_df,
+            batch_idf=np.log((len(has) + 2) / (batch_df + 1)),
             shared=shared,
             label_languages={s: _languages(named, space.span(s)) for s in space.thesauri},
         )
-        matrices.records, matrices.label_rows = records, labels
+        matrices.count, matrices.label_rows = lambda: records, labels
+        matrices.change = Difference(records, earlier[1]) if earlier else None
         matrices.unseen = np.zeros(len(matrices), bool)
         return matrices
 
@@ -185,10 +233,32 @@ class Matrices(Stored):
         tokens = Tokens.of(list(map(row, vectors)))
         return self.batch(batch.counted(tokens, self.space), np.full(len(vectors), asks))
 
+    @property
+    def is_update(self) -> bool:
+        """Whether `change` is that of a later build, which should take far less time."""
+        return bool(self.change) and not self.unseen.any()
+
+    @cached_property
+    def records(self) -> Counts:
+        return self.count()
+
     @cached_property
     def training(self) -> Batch:
-        """The training records as a batch. Only `learn` has it."""
+        """The training records as a batch."""
         return self.batch(self.records.fields)
+
+    @cached_property
+    def uncounted(self) -> tuple[Batch, Floats]:
+        """The records to count, with 1 for each that comes and -1 for each that goes."""
+        if not self.change:
+            return self.training, np.ones(len(self), np.float32)
+        signs = np.array([1, -1], np.float32).repeat([len(each.keys) for each in self.change])
+        return self.batch(batch.joined([each.fields for each in self.change])), signs
+
+    def release(self) -> None:
+        """Frees what only `learn` has."""
+        for name in ("count", "records", "training", "uncounted", "label_rows", "change"):
+            vars(self).pop(name, None)
 
     def indexed(self, thesaurus: Scheme) -> tuple[Places, Matrix]:
         """The records that have subjects of a thesaurus, and those as columns counted from 0."""

@@ -22,6 +22,7 @@ Places = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
 TINY = np.float32(1e-9)  # keeps a division by an empty vector's length at zero
+ROUNDING = np.float32(1e-3)  # a smaller sum is what is left of adding and subtracting the same
 FEW_ENTRIES = 5000  # up to here numpy's sort is quicker than scipy's conversion
 # Up to here one row at a time is quicker than sparse_dot_topn, which copies its input. The two
 # choose differently among equal entries.
@@ -201,8 +202,14 @@ def ranges(starts: Places, lengths: Places) -> Places:
 
 def compacted(m: Matrix) -> tuple[Places, Matrix]:
     """The columns in use, and the matrix with just those."""
-    used, local = np.unique(m.indices, return_inverse=True)
-    return used, compressed(m.data, local, m.indptr, len(used))
+    if 30 * m.nnz < m.shape[1]:  # with more entries, sorting them takes longer than marking
+        used, local = np.unique(m.indices, return_inverse=True)
+        return used, compressed(m.data, local, m.indptr, len(used))
+    is_used, places = np.zeros(m.shape[1], bool), np.empty(m.shape[1], np.int32)
+    is_used[m.indices] = True
+    filled = is_used.nonzero()[0]
+    places[filled] = np.arange(len(filled))
+    return filled, compressed(m.data, places.take(m.indices), m.indptr, len(filled))
 
 
 def summed(m: Matrix, rows: Sparse) -> Sparse:
@@ -248,6 +255,14 @@ def top_product(a: Matrix, b: Matrix, count: int, least: float = 0.0) -> Matrix:
     found = sp_matmul_topn(sp.csr_matrix(own), sp.csr_matrix(b), count, threshold=least)
     starts = found.indptr[filled.searchsorted(np.arange(a.shape[0] + 1))]
     return compressed(found.data[: found.nnz], found.indices[: found.nnz], starts, b.shape[1])
+
+
+def top_sum(before: Matrix | None, a: Matrix, b: Matrix, count: int) -> Matrix:
+    """The `count` largest positive entries in each row of `before + a @ b`, for a small product."""
+    if before is None:
+        return top_product(a, b, count)
+    sums = before + a @ b
+    return strongest_in_rows(with_values(sums, sums.data * (sums.data > ROUNDING)), count)
 
 
 def total(first: Matrix, *others: Matrix) -> Matrix:
@@ -344,6 +359,10 @@ def transposed(m: Matrix) -> Matrix:
 
 def vstack(parts: Sequence[Matrix]) -> Matrix:
     return parts[0] if len(parts) == 1 else sp.csr_array(sp.vstack(parts, format="csr"))
+
+
+def hstack(parts: Sequence[Matrix]) -> Matrix:
+    return sp.csr_array(sp.hstack(parts, format="csr"))
 
 
 def pack(m: Matrix) -> Arrays:

@@ -1,16 +1,14 @@
 """One numbering of the terms of all schemes, and what links terms to one another."""
 
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
 
 from crossvoc.core_vectors import sparse
-from crossvoc.core_vectors.parallel import in_parallel, side_by_side
 from crossvoc.core_vectors.sparse import Floats, Matrix, Places, Sparse
 from crossvoc.core_vectors.stored import Stored, array_field, matrix_field, part_field
 from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of
@@ -18,31 +16,29 @@ from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.core_vectors.text.spelling import (
     COMPOUNDING,
     compound_parts,
-    gram_hashes,
     possible_parts,
-    two_parts,
 )
-from crossvoc.core_vectors.tokens import AUTHORS, BREAK, FACTS, Description, Tokens, term_key
-from crossvoc.core_vectors.vocabulary import Hashes, Strings, distinct, looked_up, stable_hashes
-from crossvoc.files.arrays import Arrays
+from crossvoc.core_vectors.tokens import AUTHORS, BREAK, FACTS, Tokens, term_key
+from crossvoc.core_vectors.vocabulary import Hashes, Strings, looked_up, stable_hashes
 
 # Terms first met after the build (in a query, or a server's hit) share these columns by hash.
 UNKNOWN_COLUMNS = 1 << 15
 LEAST_USES_OF_A_PART = 3  # rarer "parts" are mostly fragments of badly hyphenated words
-SPLIT_AT_ONCE = 40_000  # words; fewer are not worth another process
-ANCESTOR_LEVELS = 3  # of broader concepts that a subject also counts for
 
 
 class TermSpace(Stored):
     """Each scheme's terms take one span of columns, in every matrix of a federation.
 
     After them come character n-grams and pairs of title words, and last the unknown terms.
+    `numbering.term_space_of` makes one.
     """
 
     ids = part_field(Strings)
     spellings = part_field(Strings)
     hashes = array_field()
     """For each column, a hash that is the same in every build."""
+    in_use = array_field()
+    """Whether each column is a term's that some record or label has."""
     uses = array_field()
     """How often each word stands in the records."""
     shared = array_field()
@@ -55,36 +51,6 @@ class TermSpace(Stored):
     broader = matrix_field()
     """Concepts by the concepts directly above them."""
     ancestors = matrix_field()
-
-    @classmethod
-    def of(
-        cls, records: Sequence[Tokens], labels: Tokens, hierarchy: Iterable[tuple[Scheme, str, str]]
-    ) -> "TermSpace":
-        """From all that was read, and the links (scheme, concept, broader concept)."""
-        links = list(hierarchy)
-        concepts: dict[Scheme, list[str]] = defaultdict(list)
-        for scheme, *ids in links:
-            concepts[scheme] += ids
-        linking = Tokens.of([Description(subjects=concepts)])
-        arrays, by_gram = _numbering(records, [labels, linking])
-        numbered, width = cls(arrays), by_gram.shape[0]
-        ends = (numbered.columns((link[0], link[n]) for link in links) for n in (1, 2))
-        broader = sparse.binary(sparse.matrix(next(ends), next(ends), 1, (width, width)))
-        found = [np.zeros((0, 2), np.int32), *_compounds(numbered, [*records, labels])]
-        wholes, pieces = np.concatenate(found).T
-        parts = sparse.binary(sparse.matrix(wholes, pieces, 1, (width, width)))
-        ancestors = level = broader
-        for _ in range(ANCESTOR_LEVELS - 1):
-            level = sparse.product(level, broader)
-            ancestors = ancestors + level
-        return cls.from_fields(
-            **numbered.arrays,
-            parts=parts,
-            grams=sparse.transposed(by_gram),
-            words_by_gram=by_gram,
-            broader=broader,
-            ancestors=sparse.binary(ancestors),
-        )
 
     @cached_property
     def spans(self) -> Mapping[Scheme, range]:
@@ -187,18 +153,21 @@ class TermSpace(Stored):
 
     def parts_of(self, word: Term) -> list[Term]:
         """The parts of a compound, also of one that no record has."""
-        if (language := language_of(word.scheme)) not in COMPOUNDING:
+        if language_of(word.scheme) not in COMPOUNDING:
             return []
         column = self.columns_of([word])[0] if word.column is None else word.column
-        found = sparse.row(self.parts, column).at
-        if column >= len(self.ids):
-            stem, written = analyzer(language).stem, word.spelling or word.id
-            pieces = list(possible_parts(written))
-            uses = self.uses[self.columns((word.scheme, stem(piece)) for piece in pieces)].tolist()
-            known = {p: n for p, n in zip(pieces, uses, strict=True) if n >= LEAST_USES_OF_A_PART}
-            parts = compound_parts(written, known.get)
-            found = self.columns((word.scheme, stem(piece)) for piece in parts)
+        found = sparse.row(self.parts, column).at if column < len(self.ids) else self.split(word)
         return [self.term(c, word.weight, origin=word, note="part") for c in found.tolist()]
+
+    def split(self, word: Term) -> Places:
+        """The columns of the parts of a word that has not been split before."""
+        if (language := language_of(word.scheme)) not in COMPOUNDING:
+            return np.zeros(0, np.int32)
+        stem, written = analyzer(language).stem, word.spelling or word.id
+        pieces = list(possible_parts(written))
+        uses = self.uses[self.columns((word.scheme, stem(piece)) for piece in pieces)].tolist()
+        known = {p: n for p, n in zip(pieces, uses, strict=True) if n >= LEAST_USES_OF_A_PART}
+        return self.columns((word.scheme, stem(p)) for p in compound_parts(written, known.get))
 
 
 def title_pairs(tokens: Tokens) -> tuple[Places, Places, Places]:
@@ -224,112 +193,3 @@ def title_tokens(tokens: Tokens) -> tuple[Places, Places, sparse.Mask]:
     rows = np.tile(np.arange(len(tokens), dtype=np.int32), 2).repeat(sizes)
     numbers = np.concatenate([titles, texts[sparse.ranges(text_starts[:-1], tokens.openings)]])
     return rows, numbers, sparse.ranges(np.zeros_like(sizes), sizes) < tokens.heads[rows]
-
-
-def _numbering(records: Sequence[Tokens], others: Sequence[Tokens]) -> tuple[Arrays, Matrix]:
-    """A column for each term, n-gram and repeated pair of words; and the n-grams by words."""
-    readings = [*records, *others]
-    names = {scheme for tokens in readings for scheme in tokens.schemes}
-    schemes = sorted(names, key=lambda scheme: (not language_of(scheme), scheme))
-    places = [
-        np.array([0, *map(schemes.index, t.schemes)])[t.scheme_of + bool(len(t.schemes))]
-        for t in readings
-    ]
-    scheme_of = np.concatenate(places)
-    hashes, stems = (
-        np.concatenate([t.arrays[k] for t in readings]) for k in ("hashes", "stem_hashes")
-    )
-    uses = np.concatenate([*map(_uses, records), *(np.zeros(len(t.hashes), int) for t in others)])
-    order = np.lexsort((-uses, hashes, scheme_of))
-    order = order[hashes[order] != 0]
-    starts = np.flatnonzero(np.diff(hashes[order], prepend=np.uint64(0)))
-    first, total = order[starts], np.add.reduceat(uses[order], starts).astype(np.float32)
-    bounds = scheme_of[first].searchsorted(np.arange(len(schemes) + 1))
-    words = bounds[sum(map(bool, map(language_of, schemes)))]
-    ids = Strings.joined([tokens.terms for tokens in readings]).taken(first)
-    written = Strings.joined([tokens.written for tokens in readings]).taken(first[:words])
-
-    commonest = np.argsort(-total[:words], kind="stable")
-
-    def repeated_pairs() -> Hashes:
-        pairs = np.sort(np.concatenate([pair_hashes(t)[1] for t in readings]))
-        return np.unique(pairs[1:][pairs[1:] == pairs[:-1]], return_counts=True)[0]
-
-    def numbered_grams() -> tuple[Places, Hashes, Places]:
-        owners, found = gram_hashes(list(ids.taken(np.arange(words))))
-        return owners, *np.unique(found, return_inverse=True)
-
-    numbered, pairs = side_by_side(numbered_grams, repeated_pairs)
-    owners, grams, gram_of = numbered
-    holder, stem_of = distinct(stems[first[commonest]])
-    stem_hashes = stems[first[commonest[holder]]]
-    columns = np.concatenate([hashes[first], grams, pairs])
-    shared = np.arange(len(columns) + UNKNOWN_COLUMNS, dtype=np.int32)
-    shared[commonest] = commonest[holder][stem_of]
-    known = np.concatenate([columns, stem_hashes])
-    ordered = known.argsort(kind="stable")
-    numbering = Stored.from_fields(
-        schemes=np.array(schemes, str),
-        bounds=bounds,
-        ids=ids.arrays,
-        spellings=Strings.joined([written, Strings.of([""] * (len(first) - words))]).arrays,
-        hashes=np.concatenate([columns, np.arange(1, UNKNOWN_COLUMNS + 1, dtype=np.uint64)]),
-        known_hashes=known[ordered],
-        known_columns=np.append(np.arange(len(columns)), commonest[holder])[ordered].astype(
-            np.int32
-        ),
-        uses=np.pad(total, (0, len(shared) - len(total))),
-        total_uses=np.bincount(scheme_of[first], total, len(schemes)),
-        shared=shared,
-    )
-    by_gram = sparse.matrix(len(first) + gram_of, owners, 1, (len(shared), len(shared)))
-    return numbering.arrays, sparse.binary(by_gram)
-
-
-def _uses(tokens: Tokens) -> Places:
-    """How often each number stands in a title or a text."""
-    numbers = np.concatenate([tokens.field(field)[0] for field in ("title", "text")])
-    return np.bincount(numbers, minlength=len(tokens.hashes))
-
-
-def _compounds(space: TermSpace, readings: Sequence[Tokens]) -> Iterator[Places]:
-    """Pairs of columns: a compound and one of its parts."""
-    for scheme in (s for s in space.languages if language_of(s) in COMPOUNDING):
-        columns = np.array(space.span(scheme), np.int32)
-        runs = np.array_split(columns, 1 + len(columns) // SPLIT_AT_ONCE)
-        yield from in_parallel(_splitter(space, _parts(space, scheme, readings)), runs, least=2)
-
-
-def _parts(space: TermSpace, scheme: Scheme, readings: Sequence[Tokens]) -> dict[str, int]:
-    """A part is a written word or a stem: looking those up is quicker than stemming each piece."""
-    span, stop_words = space.span(scheme), analyzer(scheme[5:]).stop_words
-    is_common = np.zeros(space.width + 1, bool)
-    is_common[span.start : span.stop] = space.uses[span.start : span.stop] >= LEAST_USES_OF_A_PART
-    common = np.flatnonzero(is_common)
-    stems = zip(space.ids.taken(common), common.tolist(), strict=True)
-    parts = {id: column for id, column in stems if id not in stop_words}
-    for tokens in (tokens for tokens in readings if scheme in tokens.schemes):
-        columns = space.places(tokens.hashes)
-        own = np.flatnonzero(is_common[columns])
-        parts.update(zip(tokens.written.taken(own), columns[own].tolist(), strict=True))
-    return parts
-
-
-def _splitter(space: TermSpace, parts: Mapping[str, int]) -> Callable[[Places], Places]:
-    frequency = dict(zip(parts, space.uses[list(parts.values())].tolist(), strict=True)).get
-
-    @cache
-    def smallest(part: str) -> list[int]:
-        return [parts[piece] for piece in compound_parts(part, frequency) or [part]]
-
-    def split(columns: Places) -> Places:
-        words = zip(columns.tolist(), space.spellings.taken(columns), strict=True)
-        pairs = [
-            (column, piece)
-            for column, written in words
-            for part in two_parts(written, frequency)
-            for piece in smallest(part)
-        ]
-        return np.array(pairs, np.int32).reshape(-1, 2)
-
-    return split

@@ -32,9 +32,8 @@ TOKENS_AT_ONCE, ROW_COST = 1_000_000, 60  # a row counts as so many tokens, for 
 
 _SUBTITLE = re.compile(r"[:;?!]\s|\s[-/–=]\s|\s\(")
 _SENTENCE_END = re.compile(r"(?<=\w{3})[.!?]\s|[。！？]")
-_HYPHENATED = re.compile(r"[^\W\d_]+(?:[-‐‑][^\W\d_]+)+")
-_FROM_A_HYPHEN = re.compile(r"[-‐‑][-‐‑\w]+")  # far quicker to look for than a word's start
-_HYPHEN = re.compile("[-‐‑]")
+_HYPHENATED = re.compile(r"(?<![^\W\d_])[^\W\d_]++(?:-[^\W\d_]+)+")
+_FROM_A_HYPHEN = re.compile(r"-[-\w]+")  # far quicker to look for than a word's start
 
 
 class Indexed(Protocol):
@@ -82,14 +81,18 @@ def joined_words(text: str) -> list[str]:
     >>> joined_words("Post-war co-operatives, 1945-1960")
     ['postwar', 'cooperatives']
     """
-    return spellings(_HYPHEN.sub("", " ".join(hyphenated_words(text))))
+    found = hyphenated_words(text)
+    return spellings(" ".join(found).replace("-", "")) if found else []
 
 
 def hyphenated_words(text: str) -> list[str]:
-    found = (
+    """Each with the plain hyphen, whichever it was written with."""
+    if "-" not in (text := text.replace("\u2010", "-").replace("\u2011", "-")):
+        return []
+    found = [
         text[max(0, m.start() - 40) : m.end()].rpartition(" ")[2]
         for m in _FROM_A_HYPHEN.finditer(text)
-    )
+    ]
     return _HYPHENATED.findall(" ".join(found))
 
 
@@ -243,7 +246,7 @@ class TokenWriter:
             lambda: defaultdict(fresh.__next__)
         )
         self._sequences = {field: array("i") for field in FIELDS}
-        self._starts = {field: array("q", [0]) for field in FIELDS}
+        self._starts = array("q", [0] * len(FIELDS))  # rows by fields
         self._heads, self._openings = array("i"), array("i")
 
     def add(self, record: Indexed, *, joins: bool = True, **further: Iterable[str]) -> None:
@@ -271,13 +274,13 @@ class TokenWriter:
         period = record.year and f"years {record.year // YEARS_TOGETHER}"
         facts = record.language and f"in {record.language}", fold(record.genre), period
         self._add("facts", FACTS, [fact for fact in facts if fact])
-        for field, sequence in self._sequences.items():
-            self._starts[field].append(len(sequence))
+        self._starts.extend(map(len, self._sequences.values()))
 
     def tokens(self) -> Tokens:
         return Tokens.stemmed(self.unstemmed())
 
     def unstemmed(self) -> Unstemmed:
+        starts = np.asarray(self._starts).reshape(-1, len(FIELDS)).T
         size = 1 + sum(map(len, self._numbers.values()))
         written, scheme_of = [""] * size, np.zeros(size, np.int16)
         for place, numbers in enumerate(self._numbers.values()):
@@ -291,7 +294,7 @@ class TokenWriter:
             heads=np.asarray(self._heads),
             openings=np.asarray(self._openings),
             **{f"{name}.numbers": np.asarray(own) for name, own in self._sequences.items()},
-            **{f"{name}.starts": np.asarray(own) for name, own in self._starts.items()},
+            **{f"{name}.starts": own.copy() for name, own in zip(FIELDS, starts, strict=True)},
         )
 
     def _add(self, field: str, scheme: Scheme, written: Sequence[str]) -> None:
@@ -303,9 +306,8 @@ class TokenWriter:
         if not (words := text and cased_words(text)):
             return 0
         sequence, numbers = self._sequences[field], self._numbers[scheme]
-        sequence.extend(map(numbers.__getitem__, words))
-        sequence.append(BREAK)
-        for word in joined_words(text) if joins and _HYPHEN.search(text) else ():
+        sequence.fromlist([*map(numbers.__getitem__, words), BREAK])
+        for word in joined_words(text) if joins else ():
             sequence.extend((numbers[word], BREAK))
         return len(words)
 

@@ -20,7 +20,8 @@ RATE = np.float32(0.06)
 START = np.float32(0.06)  # the first vectors' spread, by which equal words meet from the start
 BATCH = 1536  # a larger one has more negatives for each concept, and costs more
 EPOCHS, MOST_EPOCHS, LEAST_STEPS = 3, 20, 150  # few records are gone through more often
-DROPOUT = 0.2
+DROPOUT = np.float32(0.2)
+FAINT = np.float32(0.015)  # a higher one takes fewer negatives, which is quicker and noisier
 AT_ONCE = 2  # batches whose gradients are worked out side by side, on any number of cores
 ROWS_IN_CACHE = 1024  # of the table, updated at once
 
@@ -68,7 +69,9 @@ def train(
         columns, truth = sparse.compacted(task.truth[places])
         in_batch = 1 - (1 - shares[number][columns].clip(max=0.999)) ** len(places)
         both = sparse.vstack([x, task.concepts[columns]])
-        return sparse.transposed(both), _gradient(both @ table, truth, in_batch)
+        luck = 1 - own.random(len(columns), np.float32)
+        sums = sparse.transposed(both).T @ table  # which reads the table in order, and so quicker
+        return both, _gradient(sums, truth, in_batch, luck)
 
     shown = sum(len(task.rows) for task in tasks)
     for _ in range(int(np.clip(LEAST_STEPS * BATCH // shown, EPOCHS, MOST_EPOCHS))):
@@ -79,43 +82,53 @@ def train(
             steps = [(number, some, *rng.spawn(1)) for some in batches if len(some)]
             rounds += [steps[n : n + AT_ONCE] for n in range(0, len(steps), AT_ONCE)]
         for chosen in rng.permutation(len(rounds)):
-            for by_term, gradient in in_threads(lambda each: step(*each), rounds[chosen]):
-                _descend(table, squares, by_term, gradient)
+            shown_rows, gradients = zip(
+                *in_threads(lambda each: step(*each), rounds[chosen]), strict=True
+            )
+            _descend(table, squares, sparse.vstack(shown_rows), np.concatenate(gradients))
     table[squares == 0] = 0
 
 
-def _gradient(sums: Floats, truth: Matrix, in_batch: Floats) -> Floats:
-    """Of the cross-entropy, by the sums of the records and then of the concepts."""
+def _gradient(sums: Floats, truth: Matrix, in_batch: Floats, luck: Floats) -> Floats:
+    """Of the cross-entropy, by the sums of the records and then of the concepts.
+
+    Nearly all of a softmax is next to nothing. So a probability p below FAINT counts as FAINT where
+    p exceeds FAINT times its concept's `luck`, and else not at all. With luck drawn evenly from 0
+    to 1, the mean is the true gradient, and the error is a sparse matrix.
+    """
     hidden, lengths = _unit(sums)
     records, concepts = np.split(hidden, [truth.shape[0]])
-    counts = sparse.sizes(truth).astype(np.float32)
-    powers = (records * SHARPNESS) @ concepts.T
+    biases = -np.log(in_batch * luck + sparse.TINY).astype(hidden.dtype)
+    ones = np.ones(len(records), hidden.dtype)
+    powers = np.column_stack([records * SHARPNESS, ones]) @ np.column_stack([concepts, biases]).T
     np.exp(powers, out=powers)
-    # The error is `powers` with its rows and columns scaled, which is cheaper on the small factors.
-    by_column = (1 / (in_batch + sparse.TINY)).astype(powers.dtype)
-    by_row = np.sqrt(counts) / (powers @ by_column)
-    rows = sparse.row_numbers(truth)
-    powers[rows, truth.indices] -= counts[rows] ** -0.5 / (by_row[rows] * by_column[truth.indices])
-    gradient = np.concatenate(
-        [
-            powers @ (concepts * by_column[:, None]) * by_row[:, None],
-            powers.T @ (records * by_row[:, None]) * by_column[:, None],
-        ]
-    )
+    totals = powers @ luck
+    at = np.flatnonzero(powers > FAINT * totals[:, None])
+    rows, columns = np.divmod(at, len(concepts))
+    drawn = np.maximum(powers.take(at) * luck[columns] / totals[rows], FAINT)
+    starts = rows.searchsorted(np.arange(len(records) + 1))
+    softmax = sparse.compressed(drawn, columns, starts, len(concepts))
+    error = sparse.scale_rows(softmax - sparse.shares(truth), np.sqrt(sparse.sizes(truth)))
+    gradient = np.concatenate([error @ concepts, error.T @ records])
     gradient -= hidden * np.einsum("ij,ij->i", gradient, hidden)[:, None]
     gradient /= lengths
     return gradient
 
 
-def _descend(table: Floats, squares: Floats, by_term: Matrix, gradient: Floats) -> None:
+def _descend(table: Floats, squares: Floats, inputs: Matrix, gradient: Floats) -> None:
+    by_term = sparse.transposed(inputs)
+
     def update(terms: Places) -> None:
-        change = by_term[terms] @ gradient
-        squares[terms] += np.einsum("ij,ij->i", change, change) / DIMENSION
-        change *= (RATE / np.sqrt(squares[terms] + np.float32(1e-6)))[:, None]
-        table[terms] -= change
+        starts = by_term.indptr[np.append(terms, terms[-1] + 1)]
+        own = slice(starts[0], starts[-1])
+        rows = by_term.data[own], by_term.indices[own], starts - starts[0]
+        change = sparse.compressed(*rows, len(gradient)) @ gradient
+        sums = squares[terms] = squares[terms] + np.einsum("ij,ij->i", change, change) / DIMENSION
+        change *= (RATE / np.sqrt(sums + np.float32(1e-6)))[:, None]
+        table[terms] = np.subtract(table.take(terms, axis=0), change, out=change)
 
     used = np.flatnonzero(sparse.sizes(by_term))
-    in_threads(update, np.array_split(used, 1 + len(used) // ROWS_IN_CACHE))
+    in_threads(update, [used[n : n + ROWS_IN_CACHE] for n in range(0, len(used), ROWS_IN_CACHE)])
 
 
 def _unit(vectors: Floats) -> tuple[Floats, Floats]:

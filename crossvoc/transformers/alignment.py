@@ -26,16 +26,16 @@ LABEL_REPEATS = 3  # two labels of a concept are a surer translation than two pa
 
 
 class Alignment:
+    incremental = True
+
     def __init__(self, matrices: Matrices, thesauri: Thesauri, learned: Arrays) -> None:
         self._matrices, self._lexicon = matrices, Lexicon(learned)
 
     @staticmethod
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
-        return (
-            {}
-            if matrices.holds_out
-            else Lexicon.learn(matrices, _passages(matrices), _tables).arrays
-        )
+        if matrices.holds_out:
+            return {}
+        return Lexicon.learn(matrices, lambda: _passages(matrices), _tables, earlier).arrays
 
     def edges(self) -> Iterator[Edge]:
         return self._lexicon.edges(self._matrices.space, 0.9)

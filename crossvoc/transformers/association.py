@@ -26,6 +26,7 @@ from crossvoc.transformers.plugin import (
     Reasons,
     best_of,
     by_thesaurus,
+    counted_before,
     taught_pairs,
 )
 
@@ -37,13 +38,15 @@ WORDS = 30  # that a concept maps to
 
 
 class Factors(Stored):
-    """Terms by concepts."""
+    """Terms by concepts, each table with its f."""
 
     anywhere = matrix_field()
     f = array_field()
     in_title = matrix_field()
+    f_in_title = array_field()
     facts = matrix_field()
     """Concepts by languages, genres and years."""
+    f_of_facts = array_field()
     given = matrix_field()
     """Concepts by those that they bring with them."""
     giving = matrix_field()
@@ -52,28 +55,40 @@ class Factors(Stored):
 
 class Association(BatchTransformer[Factors]):
     name, trust, tables_type = "association", 0.7, Factors
+    incremental = True
 
     @staticmethod
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
-        batch = matrices.training
-        terms = _by_term(sparse.total(batch.words, batch["pairs"], batch.classes, batch["names"]))
-        titles = _by_term(batch["title"])
+        batch, signs = matrices.uncounted
+        every = sparse.total(batch.words, batch["pairs"], batch.classes, batch["names"])
+        terms, titles, facts = (
+            sparse.binary(sparse.transposed(m)) for m in (every, batch["title"], batch["facts"])
+        )
 
         def factors(to: Scheme) -> Factors:
-            rows, subjects = matrices.indexed(to)
-            of_all = sparse.cut(matrices.subjects, matrices.space.span(to))
-            anywhere, f = _factors(terms, of_all)
-            members, facts = sparse.transposed(subjects), batch["facts"][rows]
-            both = members @ subjects
+            span, old = matrices.space.span(to), counted_before(Factors, matrices, earlier, to)
+            new = sparse.scale_rows(sparse.cut(batch["subjects"], span), signs)
+            anywhere, f = _factors(terms, new, KEPT, (old.anywhere, old.f) if old else None)
+            in_title, f_in_title = _factors(
+                titles, new, KEPT, (old.in_title, old.f_in_title) if old else None
+            )
+            of_facts, f_of_facts = _factors(
+                facts,
+                new,
+                len(span),
+                (sparse.transposed(old.facts), old.f_of_facts) if old else None,
+            )
+            subjects = matrices.indexed(to)[1]
+            both = sparse.transposed(subjects) @ subjects
             both.setdiag(0)
             wary = 1 / (sparse.frequencies(subjects) + SMOOTHING)
             return Factors.from_fields(
                 anywhere=anywhere,
                 f=f,
-                in_title=_factors(titles, of_all)[0],
-                facts=sparse.scale_columns(
-                    members @ facts, 1 / (sparse.frequencies(facts) + SMOOTHING)
-                ),
+                in_title=in_title,
+                f_in_title=f_in_title,
+                facts=sparse.transposed(of_facts),
+                f_of_facts=f_of_facts,
                 given=sparse.strongest_in_rows(sparse.scale_rows(both, wary), KEPT),
                 giving=sparse.strongest_in_rows(sparse.scale_columns(both, wary), 2 * KEPT),
             )
@@ -146,11 +161,12 @@ class Association(BatchTransformer[Factors]):
         return matrices.space.vector(to, found, self.name, origins, h.get(found.at))
 
 
-def _by_term(records: Matrix) -> Matrix:
-    return sparse.binary(sparse.transposed(records))
-
-
-def _factors(by_term: Matrix, subjects: Matrix) -> tuple[Matrix, Floats]:
-    """z and f, from terms by records and records by concepts."""
-    f = by_term @ (sparse.sizes(subjects) > 0).astype(np.float32)
-    return sparse.scale_rows(sparse.top_product(by_term, subjects, KEPT), 1 / (f + SMOOTHING)), f
+def _factors(
+    by_term: Matrix, subjects: Matrix, kept: int, before: tuple[Matrix, Floats] | None
+) -> tuple[Matrix, Floats]:
+    """z and f, from terms by records and records by concepts, added to those from `before`."""
+    f, h = by_term @ sparse.by_row(subjects, subjects.data, np.maximum), None
+    if before:
+        h = sparse.scale_rows(before[0], before[1] + SMOOTHING)
+        f, h = np.maximum(f + before[1], 0), sparse.with_values(h, np.rint(h.data))
+    return sparse.scale_rows(sparse.top_sum(h, by_term, subjects, kept), 1 / (f + SMOOTHING)), f

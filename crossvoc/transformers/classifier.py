@@ -24,6 +24,7 @@ from crossvoc.transformers.plugin import (
     Edge,
     Evidence,
     by_thesaurus,
+    counted_before,
     taught_pairs,
 )
 
@@ -51,11 +52,22 @@ class LinearModel(Stored):
 
 class Classifier(BatchTransformer[LinearModel]):
     name, trust, tables_type = "classifier", 0.9, LinearModel
+    incremental = True
 
     @staticmethod
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
-        suited = (to for to in matrices.indexed_thesauri if _suits(matrices, to))
-        return by_thesaurus({to: _trained(matrices, to) for to in suited})
+        def model(to: Scheme) -> LinearModel:
+            before = counted_before(LinearModel, matrices, earlier, to)
+            changed = sparse.within(matrices.uncounted[0]["subjects"], matrices.space.span(to))
+            return (
+                before
+                if before and matrices.is_update and not changed.nnz
+                else _trained(matrices, to)
+            )
+
+        return by_thesaurus(
+            {to: model(to) for to in matrices.indexed_thesauri if _suits(matrices, to)}
+        )
 
     def edges(self) -> Iterator[Edge]:
         for source, target, trust, *_ in taught_pairs(self.matrices):
@@ -90,7 +102,7 @@ class Classifier(BatchTransformer[LinearModel]):
 
 def _suits(matrices: Matrices, to: Scheme) -> bool:
     rows, subjects = matrices.indexed(to)
-    sizes = sparse.sizes(matrices.training.words)[rows]
+    sizes = sparse.sizes(matrices.words)[rows]
     short = np.count_nonzero(sizes) >= LEAST_PHRASES and sizes.mean() <= LONGEST_PHRASE
     short &= subjects.nnz <= MOST_CODES * len(rows)
     return bool(short and len(rows) * len(np.unique(subjects.indices)) <= MOST_WORK)

@@ -41,6 +41,8 @@ class _StoredRule(NamedTuple):
 
 
 class Concordances:
+    incremental = True
+
     def __init__(self, matrices: "Matrices", thesauri: Thesauri, learned: Arrays) -> None:
         self._learned = learned
         schemes = list(Strings(part(learned, "schemes")))

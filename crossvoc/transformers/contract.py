@@ -9,7 +9,7 @@ import numpy as np
 
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.matrices import Counts, Matrices
-from crossvoc.core_vectors.term_space import TermSpace
+from crossvoc.core_vectors.numbering import term_space_of
 from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of
 from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.core_vectors.tokens import Indexed, Tokens
@@ -25,7 +25,7 @@ TRIED = 5  # terms for each pair of schemes
 def matrices_of(records: Iterable[Indexed], thesauri: Thesauri) -> Matrices:
     """As a build would make them from records whose subjects are concept ids."""
     tokens, (labels, kinds) = Tokens.of(records), label_rows(thesauri)
-    space = TermSpace.of([tokens], labels, hierarchy(thesauri))
+    space = term_space_of([tokens], labels, hierarchy(thesauri))
     return Matrices.of(space, Counts.of([tokens], space), Counts.of([labels], space), kinds)
 
 
@@ -57,7 +57,7 @@ def _check_edge(transformer: Transformer, matrices: Matrices, edge: Edge) -> boo
     """Whether anything was found."""
     _require(0 <= edge.confidence <= 1, "a confidence lies between 0 and 1")
     space, span = matrices.space, matrices.space.span(edge.source)
-    common = sparse.top(1 + matrices.df[span.start : span.stop], TRIED) + span.start
+    common = sparse.top((space.in_use + matrices.df)[span.start : span.stop], TRIED) + span.start
     terms = [space.term(column) for column in common.tolist()]
     vectors = [_vector(edge.source, some) for some in (terms, *([term] for term in terms))]
     unknown = _vector(edge.source, [Term(edge.source, NONSENSE, spelling=NONSENSE)])

@@ -17,15 +17,15 @@ from crossvoc.core_vectors.stored import Stored, array_field, part_field
 from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.transformers.plugin import Evidence, Methods
 
-ROWS_AT_ONCE = 128  # more save calls, and fall out of the processor's cache
-LAYERS = (64, 32)
+ROWS_AT_ONCE = 176  # more save calls, and fall out of the processor's cache
+LAYERS = (48, 24)
 RATE, STEPS_AT_ONCE = 0.004, 40  # of training; after so many steps the weights are noted
-NEGATIVES_KEPT = 0.12  # of the wrong candidates, for the first network; more teach no more
+NEGATIVES_KEPT = 0.07  # of the wrong candidates, for the first network; more teach no more
 LEAST_PROBABILITY = 0.004  # of a candidate that is looked at again, and of a subject that is kept
 # The second network learns from all wrong candidates that the first gave this much, and from fewer
 # of the easier ones (local case-control sampling; Fithian and Hastie 2014).
 HARD = 0.04
-LEAST_STEPS, EPOCHS = 1000, (7, 20)  # with more epochs, it learns the records by heart
+LEAST_STEPS, EPOCHS = 1000, (5, 20)  # with more epochs, it learns the records by heart
 DECAY = 2500  # the penalty is the square of this over the right candidates, so few teach less
 WIDEST = 12  # spreads of an input; one that is rare in training must not overrule all others later
 LEAST_RIGHT = 10  # candidates; where the methods find fewer, the weights stay fixed

@@ -20,13 +20,9 @@ SHARPNESS = 3  # half a label says far less than half as much as the whole
 FAMILY_WORDS = 12
 STEEPNESS = 30  # of the logarithm by which a weak translation counts far more than none
 MOST_COUNTED = 40_000  # records in which it is counted how often a label means its concept
+COUNTED = [f"{f}.{of}" for f in ("title", "words") for of in ("records", "precision", "recall")]
 # Of each concept. Its number of labels is left out, since it would betray the held-out synonyms.
-STATISTICS = (
-    "label_idf",
-    "subjects_per_record",
-    "narrower",
-    *(f"{field}.{of}" for field in ("title", "words") for of in ("records", "precision", "recall")),
-)
+STATISTICS = ("label_idf", "subjects_per_record", "narrower", *COUNTED)
 
 
 class LabelCoverage(Stored):
@@ -51,7 +47,8 @@ class LabelCoverage(Stored):
     """Concepts by `STATISTICS`."""
 
     @classmethod
-    def of(cls, matrices: Matrices, to: Scheme) -> Self:
+    def of(cls, matrices: Matrices, to: Scheme, before: Self | None = None) -> Self:
+        """What was learned from the records' words is kept from `before`."""
         space, span, named = matrices.space, matrices.space.span(to), matrices.labels
         rows = np.flatnonzero((named.concepts >= span.start) & (named.concepts < span.stop))
         own, concepts = named.words[rows], named.concepts[rows] - span.start
@@ -64,14 +61,20 @@ class LabelCoverage(Stored):
         of_concept = sparse.matrix(concepts, range(len(rows)), 1, (len(span), len(rows)))
         by_word, rarity = sparse.transposed(sparse.shares(words)), sparse.by_row(words, words.data)
         records, subjects = matrices.indexed(to)
-        title = sparse.binary(matrices.training["title"][records])
-        some = slice(None, None, 1 + len(records) // MOST_COUNTED)
-        statistics = [
-            _label_statistics(
-                sparse.binary(m), by_word, sparse.transposed(of_concept), subjects[some]
+        if before:
+            lexicon, statistics = before.lexicon, list(before.statistics[:, -len(COUNTED) :].T)
+        else:
+            title = sparse.binary(matrices.training["title"][records])
+            lexicon = label_lexicon(
+                title, subjects, sparse.binary(parts), concepts, named.kinds[rows]
             )
-            for m in (title[some], matrices.training.words[records[some]])
-        ]
+            some, owners = slice(None, None, 1 + len(records) // MOST_COUNTED), of_concept.T.tocsr()
+            statistics = [
+                each
+                for m in (title[some], matrices.training.words[records[some]])
+                for each in _label_statistics(sparse.binary(m), by_word, owners, subjects[some])
+            ]
+        same = np.flatnonzero(sparse.frequencies(parts))
         weights = sparse.by_row(of_concept, rarity[of_concept.indices], np.maximum)
         profiles = sparse.unit_rows(
             sparse.scale_columns(sparse.binary(of_concept @ parts), matrices.batch_idf)
@@ -94,12 +97,8 @@ class LabelCoverage(Stored):
             concepts=concepts,
             preferred=(named.kinds[rows] != LabelKind.OTHER).astype(np.float32),
             of_concept=of_concept,
-            lexicon=label_lexicon(
-                title, subjects, sparse.binary(parts), concepts, named.kinds[rows]
-            ),
-            statistics=np.array(
-                [weights, *traits, *statistics[0], *statistics[1]], np.float32
-            ).T.copy(),
+            lexicon=_at_most_one(lexicon + sparse.matrix(same, same, 1, lexicon.shape)),
+            statistics=np.array([weights, *traits, *statistics], np.float32).T.copy(),
         )
 
     def scores(self, batch: Batch) -> Matrix:

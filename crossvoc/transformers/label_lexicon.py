@@ -19,7 +19,7 @@ TITLES_PER_LABEL = 5  # that are learned from; more change little, and cost time
 def label_lexicon(
     titles: Matrix, subjects: Matrix, labels: Matrix, concepts: Places, kinds: Places
 ) -> Matrix:
-    """Words by words: the geometric mean of p(a | b) and p(b | a), and 1 for the same word.
+    """Words by words: the geometric mean of p(a | b) and p(b | a).
 
     `titles` and `subjects` have a row for each record, and the others for each label. A word whose
     translations are all weak has them raised.
@@ -34,7 +34,4 @@ def label_lexicon(
     )
     both = forward * backward
     best = sparse.strongest_in_rows(sparse.with_values(both, np.sqrt(both.data)), TRANSLATIONS)
-    raised = sparse.scale_rows(best, (sparse.by_row(best, best.data, np.maximum) + 0.02) ** -0.5)
-    same = np.flatnonzero(sparse.frequencies(labels))
-    every = sparse.total(raised, sparse.matrix(same, same, 1, raised.shape))
-    return sparse.with_values(every, np.minimum(every.data, 1))
+    return sparse.scale_rows(best, (sparse.by_row(best, best.data, np.maximum) + 0.02) ** -0.5)

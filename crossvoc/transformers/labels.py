@@ -16,7 +16,14 @@ from crossvoc.files.arrays import Arrays
 from crossvoc.thesauri.thesaurus import Thesauri
 from crossvoc.transformers.label_bridge import bridged, bridges
 from crossvoc.transformers.label_coverage import LabelCoverage
-from crossvoc.transformers.plugin import BatchTransformer, Edge, Evidence, Reasons, by_thesaurus
+from crossvoc.transformers.plugin import (
+    BatchTransformer,
+    Edge,
+    Evidence,
+    Reasons,
+    by_thesaurus,
+    counted_before,
+)
 
 # Weights beside 1 for a concept and its preferred label: higher finds more, less precisely.
 SYNONYM, NARROWER, BROADER = 0.6, 0.6, 0.15
@@ -28,13 +35,21 @@ CONTEXT_RECORDS = 50
 
 class Labels(BatchTransformer[LabelCoverage]):
     name, trust, tables_type = "labels", 0.7, LabelCoverage
-    strongest_reason = 0.6
+    incremental, strongest_reason = True, 0.6
 
     @staticmethod
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
         wanted = matrices.indexed_thesauri if matrices.holds_out else matrices.space.thesauri
         labelled = filter(matrices.label_languages, wanted)
-        return by_thesaurus({to: LabelCoverage.of(matrices, to) for to in labelled})
+        kept = earlier if matrices.is_update else {}
+        return by_thesaurus(
+            {
+                to: LabelCoverage.of(
+                    matrices, to, counted_before(LabelCoverage, matrices, kept, to)
+                )
+                for to in labelled
+            }
+        )
 
     def edges(self) -> Iterator[Edge]:
         matrices = self.matrices

@@ -7,19 +7,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crossvoc.core_vectors import sparse
+from crossvoc.core_vectors.cells import Cells
 from crossvoc.core_vectors.matrices import Matrices
-from crossvoc.core_vectors.sparse import Matrix, Sparse
+from crossvoc.core_vectors.sparse import Floats, Matrix, Places, Sparse
 from crossvoc.core_vectors.stored import Stored, array_field, matrix_field
 from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.term_vector import Scheme, TermVector
+from crossvoc.files.arrays import Arrays
 from crossvoc.transformers.plugin import HALF_TRUST, Edge
 
 # Each language is paired with this many others, and reaches the rest through them. All pairs
 # would translate a little better, at a cost that grows with the square of the languages.
 PARTNER_LANGUAGES = 3
+BESIDE_THE_NEW = 2000  # older records that an update aligns too, so as to explain the common words
 
 TranslationTable = tuple[Matrix, Matrix]
 """Words by words of another language: weights, and the number of passages that have both."""
+Aligner = Callable[[Matrix, Matrix], tuple[TranslationTable, TranslationTable]]
+"""From the two sides of some passages to the tables for both directions."""
 
 
 class Lexicon(Stored):
@@ -32,12 +37,34 @@ class Lexicon(Stored):
 
     @classmethod
     def learn(
-        cls,
-        matrices: Matrices,
-        passages: Matrix,
-        tables: Callable[[Matrix, Matrix], tuple[TranslationTable, TranslationTable]],
+        cls, matrices: Matrices, passages: Callable[[], Matrix], tables: Aligner, earlier: Arrays
     ) -> "Lexicon":
-        """`tables` gets the two sides of some passages, and answers for both directions."""
+        """An update gives only new words their translations, from the latest records."""
+        if not (earlier and matrices.change and matrices.is_update):
+            return cls._of(matrices, passages(), tables)
+        added, removed = (
+            sparse.transposed(sparse.binary(m.titles + m.texts)) for m in matrices.change
+        )
+        latest = matrices.words[-(added.shape[1] + BESIDE_THE_NEW) :]
+        old, new = cls(earlier), cls._of(matrices, sparse.binary(latest), tables)
+        words, others = sparse.row_numbers(old.weights), old.weights.indices
+        met = old.met + _together(added, words, others) - _together(removed, words, others)
+        stays = matrices.space.in_use[words] & matrices.space.in_use[others] & (met > 0)
+        lacks = (sparse.sizes(added) > 0) & (sparse.by_row(old.weights, stays, np.maximum) == 0)
+        comes = lacks[sparse.row_numbers(new.weights)]
+
+        def merged(ours: Floats, theirs: Floats) -> Matrix:
+            kept = sparse.with_values(old.weights, ours * stays)
+            return kept + sparse.with_values(new.weights, theirs * comes)
+
+        return cls.from_fields(
+            weights=merged(old.weights.data, new.weights.data),
+            met=merged(met, new.met).data.astype(np.int32),
+            pairs=old.pairs,
+        )
+
+    @classmethod
+    def _of(cls, matrices: Matrices, passages: Matrix, tables: Aligner) -> "Lexicon":
         space, by_word = matrices.space, passages.tocsc()
         spans = [space.span(scheme) for scheme in space.languages]
         sides = [by_word[:, span.start : span.stop].tocsr() for span in spans]
@@ -84,6 +111,13 @@ class Lexicon(Stored):
     @cached_property
     def _pairs(self) -> list[list[int]]:
         return list(self.pairs.tolist()) if self.arrays else []
+
+
+def _together(by_word: Matrix, words: Places, others: Places) -> Floats:
+    """For each word and the other word beside it, the number of records that have both."""
+    both = np.flatnonzero(sparse.sizes(by_word)[words] * (sparse.sizes(by_word)[others] > 0))
+    pairs = Cells(by_word).overlaps(words[both], by_word, others[both])[0]
+    return np.bincount(both[pairs], minlength=len(words)).astype(np.float32)
 
 
 def _pairs(has: NDArray[np.bool_], records: Sequence[int]) -> list[tuple[int, int]]:

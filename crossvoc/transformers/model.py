@@ -1,7 +1,8 @@
 """All that a build learned: the matrices, each transformer's arrays, and the ensembles."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
@@ -70,40 +71,39 @@ class Model:
     def methods(self, to: Scheme) -> Methods:
         return serving(self.transformers, to)
 
-    def infer(self, batch: Batch, to: Scheme) -> Matrix:
+    def infer(self, batch: Batch, targets: Sequence[Scheme]) -> Matrix:
         """Rows by the columns of the space: the probability of each concept. On all cores."""
-        methods, space, ensemble = self.methods(to), self.matrices.space, self.ensemble(to)
+        space = self.matrices.space
+        served = {to: methods for to in targets if (methods := self.methods(to))}
 
         def inferred(rows: slice) -> Matrix:
-            found = ensemble.infer(methods, batch.select(rows), to)
-            found = sparse.with_values(
-                found, found.data.clip(max=0.999) * (found.data >= LEAST_PROBABILITY)
+            some = batch.select(rows)  # which keeps what the thesauri have in common
+            found = sparse.total(
+                *(
+                    sparse.shifted(m, space.span(to).start, space.width)
+                    for to, methods in served.items()
+                    for m in [self.ensemble(to).infer(methods, some, to)]
+                )
             )
-            return sparse.shifted(found, space.span(to).start, space.width)
+            kept = found.data >= LEAST_PROBABILITY
+            return sparse.with_values(found, found.data.clip(max=0.999) * kept)
 
-        if not (methods and len(batch)):
+        if not (served and len(batch)):
             return sparse.matrix([], [], 1, (len(batch), space.width))
         return sparse.vstack(in_parallel(inferred, chunks(len(batch)), least=8))
 
     def subjects(self, tokens: Tokens, wanted: Mapping[Scheme, Mask]) -> Matrix:
         """Rows by the columns of the space: what is inferred in the thesauri that each wants."""
-        found = [sparse.matrix([], [], 1, (len(tokens), self.matrices.space.width))]
-        rows = np.flatnonzero(sum(wanted.values(), np.zeros(len(tokens))))
-        if not len(rows):
-            return found[0]
-        whole = self.matrices.batch(counted(tokens.select(rows), self.matrices.space))
-        for to, own in wanted.items():
-            inferred, sizes = (
-                self.infer(whole.select(np.flatnonzero(own[rows])), to),
-                np.zeros(len(tokens), int),
-            )
-            sizes[own] = sparse.sizes(inferred)
-            found.append(
-                sparse.compressed(
-                    inferred.data, inferred.indices, np.append(0, sizes.cumsum()), inferred.shape[1]
-                )
-            )
-        return sparse.total(*found)
+        space, wishes = self.matrices.space, np.array([*wanted.values()]).T
+        if not wishes.any():
+            return sparse.matrix([], [], 1, (len(tokens), space.width))
+        kinds, kind_of = np.unique(wishes, axis=0, return_inverse=True)
+        found = [
+            self.infer(self.matrices.batch(counted(own, space)), list(compress(wanted, kind)))
+            for n, kind in enumerate(kinds)
+            for own in [tokens.select(np.flatnonzero(kind_of == n))]
+        ]
+        return sparse.rows(sparse.vstack(found), kind_of.argsort(kind="stable").argsort())
 
     def mapper(
         self, methods: Collection[str] | None = None, decisions: Iterable["Link"] = ()

@@ -18,7 +18,6 @@ from crossvoc.core_vectors.parallel import return_freed_memory
 from crossvoc.core_vectors.sparse import Floats, Matrix, Places
 from crossvoc.core_vectors.stored import Stored, array_field
 from crossvoc.core_vectors.term_vector import Scheme, Term
-from crossvoc.core_vectors.vocabulary import Hashes, looked_up
 from crossvoc.files.arrays import Arrays
 from crossvoc.thesauri.thesaurus import Thesauri
 from crossvoc.transformers.plugin import (
@@ -55,7 +54,7 @@ class Outputs(Stored):
 
 class Network(BatchTransformer[Outputs]):
     name, trust, tables_type = "network", 0.3, Outputs
-    slow, strongest_reason = True, FAINT
+    slow, incremental, strongest_reason = True, True, FAINT
 
     @staticmethod
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
@@ -63,29 +62,28 @@ class Network(BatchTransformer[Outputs]):
         targets = [to for to in matrices.indexed_thesauri if matrices.both(to, to) >= LEAST_RECORDS]
         if not targets:
             return {}
-        concepts, hashes = {to: _concepts(matrices, to) for to in targets}, matrices.space.hashes
-        if earlier and not matrices.unseen.any():
-            known = _known(earlier, hashes)
-            columns: Places = np.flatnonzero(known >= 0)
-            table, squares = (earlier[name][known[columns]] for name in ("table", "squares"))
-        else:
-            columns, table, squares = _trained(matrices, concepts, earlier)
-        units, table = _units(columns, len(hashes)), table.astype(np.float16, copy=False)
+        concepts = {to: _concepts(matrices, to) for to in targets}
+        units, table, squares = (
+            (earlier[name] for name in ("units", "table", "squares"))
+            if earlier and not matrices.unseen.any()
+            else _trained(matrices, concepts, earlier)
+        )
+        table = table.astype(np.float16, copy=False)
 
         def outputs(to: Scheme) -> Outputs:
             span = matrices.space.span(to)
-            counts = matrices.df[span.start : span.stop] + 1e-3
-            kept = np.sort(sparse.top(counts * (sparse.sizes(concepts[to]) > 0), MOST_CONCEPTS))
+            worth = matrices.df + 1e-3 * (sparse.sizes(matrices.labels.of_concept) > 0)
+            kept = np.sort(sparse.top(worth[span.start : span.stop], MOST_CONCEPTS))
             vectors = towers.embed(_inputs(concepts[to][kept], units, len(table)), table)
             vectors = np.pad(vectors, ((0, 1), (0, 0)))
             return Outputs.from_fields(
                 concepts=kept,
-                vectors=vectors.astype(np.float16),
+                vectors=vectors,
                 by_unit=vectors.T.copy(),
                 places=_units(kept, len(span)),
             )
 
-        learned = {"hashes": hashes[columns], "units": units, "table": table, "squares": squares}
+        learned = {"units": units, "table": table, "squares": squares}
         return {**learned, **by_thesaurus({to: outputs(to) for to in targets})}
 
     def edges(self) -> Iterator[Edge]:
@@ -135,7 +133,7 @@ class Network(BatchTransformer[Outputs]):
 
     def _vectors(self, concepts: Places, to: Scheme) -> Floats:
         tables = self.tables(to)
-        vectors: Floats = tables.vectors[tables.places[concepts]].astype(np.float32)
+        vectors: Floats = tables.vectors[tables.places[concepts]]
         return vectors
 
     def _hidden(self, batch: Batch) -> Floats:
@@ -188,16 +186,10 @@ def _concepts(matrices: Matrices, to: Scheme) -> Matrix:
     return sparse.with_values(m := itself + above + words + GRAMS * grams, m.data)
 
 
-def _known(earlier: Arrays, hashes: Hashes) -> Places:
-    """For each term, its row in the earlier table, or -1."""
-    order = earlier["hashes"].argsort()
-    return looked_up(earlier["hashes"][order], order, hashes)
-
-
 def _trained(
     matrices: Matrices, concepts: dict[Scheme, Matrix], earlier: Arrays
 ) -> tuple[Places, Floats, Floats]:
-    """The columns that have a vector, the table and Adagrad's sums. Rare inputs have none."""
+    """Each column's row of the table, the table and Adagrad's sums. Rare inputs have no row."""
     space, indexed = matrices.space, sparse.sizes(matrices.subjects) > 0
     blocks = _blocks(matrices.training)
     for name, m in blocks.items():
@@ -236,11 +228,11 @@ def _trained(
     return_freed_memory()
     table, squares = towers.untrained(len(columns))
     if earlier:
-        known = _known(earlier, space.hashes[columns])
+        known = earlier["units"][columns]
         for rows in np.array_split(np.flatnonzero(known >= 0), 16):  # a whole copy would be large
             table[rows], squares[rows] = (earlier[n][known[rows]] for n in ("table", "squares"))
     towers.train(table, squares, tasks, masked)
-    return columns, table, squares
+    return units, table, squares
 
 
 def _units(columns: Places, width: int) -> Places:

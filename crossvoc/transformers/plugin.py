@@ -50,7 +50,8 @@ class Transformer(Protocol):
         """What to keep in the store.
 
         A build may learn twice: with some records held out, then from all. The second time,
-        `earlier` is the first result, over the same terms, and learning may go on from it.
+        `earlier` is the first result, over the same terms, and learning may go on from it. A class
+        with `incremental = True` also gets its result from the build before, if little has changed.
         """
 
     def edges(self) -> Iterable[Edge]: ...
@@ -74,7 +75,6 @@ class BatchTransformer(ABC, Generic[S]):
     """A transformer that also gives evidence for the subjects of whole batches of records.
 
     Concepts are numbered from 0 within the thesaurus `to`. `S` is what it keeps for one thesaurus.
-    As `earlier` it also gets its result from the build before, whose terms had other columns.
     """
 
     name: ClassVar[str]
@@ -133,6 +133,11 @@ def serving(transformers: Mapping[str, Transformer], to: Scheme) -> Methods:
 def by_thesaurus(tables: Mapping[Scheme, Stored]) -> Arrays:
     """What `learn` returns, so that `BatchTransformer.tables` finds each again."""
     return nest(**{f"[{scheme}]": each.arrays for scheme, each in tables.items()})
+
+
+def counted_before(kind: type[S], matrices: Matrices, earlier: Arrays, to: Scheme) -> S | None:
+    """The tables of a thesaurus to which `matrices.uncounted` is to be added, if any."""
+    return kind(arrays) if matrices.change and (arrays := part(earlier, f"[{to}]")) else None
 
 
 def explained(

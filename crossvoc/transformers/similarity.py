@@ -8,6 +8,7 @@ it, and that becomes a vector of the other scheme's terms:
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from crossvoc.core_vectors.batch import Batch
 from crossvoc.core_vectors.cells import Cells
 from crossvoc.core_vectors.matrices import Matrices
 from crossvoc.core_vectors.sparse import Matrix, Sparse
-from crossvoc.core_vectors.stored import Stored, matrix_field
+from crossvoc.core_vectors.stored import Stored, array_field, matrix_field, part_field
 from crossvoc.core_vectors.term_vector import Scheme, TermVector, language_of
 from crossvoc.files.arrays import Arrays, nest, part
 from crossvoc.thesauri.thesaurus import Thesauri
@@ -27,6 +28,7 @@ from crossvoc.transformers.plugin import (
     Evidence,
     Reasons,
     by_thesaurus,
+    counted_before,
     taught_pairs,
 )
 from crossvoc.transformers.word_similarity import similar_words
@@ -35,63 +37,79 @@ NEIGHBOURS, SHARPNESS = 40, 3
 FAR = 0.05  # neighbours whose votes add up to this are trusted by half
 PROPOSED = {"all": 40, "title": 15}
 CLASSES, NAMES = 0.6, 0.3  # their lengths in a record's vector, beside 1 for its words
-# A term of more records than this many, and this share, finds no neighbours and costs most time.
-COMMON_RECORDS, COMMON_SHARE = 200, 0.04
+POSTINGS = 700  # records of a term, where it weighs most; the others cost time, and are seldom near
 PROFILE_TERMS = 150  # of each concept
 CONCEPT_RECORDS = 400  # more records of a common concept change its words little, at a cost
 WORDS = 100  # that concepts map to
 
 
+class Profiles(Stored):
+    """Terms by concepts: the unit sum of each concept's records."""
+
+    weights = matrix_field()
+    lengths = array_field()
+
+    @classmethod
+    def of(cls, members: Matrix, vectors: Matrix, before: Self | None) -> Self:
+        old = sparse.scale_columns(before.weights, before.lengths).T.tocsr() if before else None
+        sums = sparse.top_sum(old, members, vectors, PROFILE_TERMS)
+        lengths = np.sqrt(sparse.by_row(sums, sums.data**2))
+        return cls.from_fields(weights=sparse.transposed(sparse.unit_rows(sums)), lengths=lengths)
+
+
 class Neighbourhood(Stored):
     subjects = matrix_field()
     """The records that carry the thesaurus, by their concepts."""
+    keys = array_field()
     all = matrix_field()
     """Terms by those records."""
     title = matrix_field()
-    word_profiles = matrix_field()
-    """Terms by concepts: the unit sum of each concept's records."""
-    title_profiles = matrix_field()
-    class_profiles = matrix_field()
+    word_profiles = part_field(Profiles)
+    title_profiles = part_field(Profiles)
+    class_profiles = part_field(Profiles)
+
+    @classmethod
+    def of(cls, matrices: Matrices, to: Scheme, old: Self | None) -> Self:
+        (batch, signs), span = matrices.uncounted, matrices.space.span(to)
+        subjects = sparse.cut(batch["subjects"], span)
+        members = sparse.transposed(sparse.scale_rows(subjects, signs))
+        words, title = batch.unit_words, batch.unit_title
+        classes = sparse.unit_rows(batch.unit_classes - sparse.within(batch.unit_classes, span))
+        new = np.flatnonzero(sparse.sizes(subjects) * signs > 0)
+        keys = (matrices.change.added.keys if matrices.change else matrices.keys)[new]
+        kept, subjects = np.isin(old.keys if old else keys[:0], matrices.keys), subjects[new]
+        whole = _whole(words[new], classes[new], batch.unit(batch["names"][new]))
+
+        def postings(vectors: Matrix, before: Matrix | None) -> Matrix:
+            own = sparse.transposed(vectors)
+            own = own if before is None else sparse.hstack([before[:, np.flatnonzero(kept)], own])
+            return sparse.strongest_in_rows(own, POSTINGS)
+
+        return cls.from_fields(
+            subjects=sparse.vstack([old.subjects[kept], subjects]) if old else subjects,
+            keys=np.append(old.keys[kept], keys) if old else keys,
+            all=postings(whole, old.all if old else None),
+            title=postings(title[new], old.title if old else None),
+            word_profiles=Profiles.of(members, words, old.word_profiles if old else None).arrays,
+            title_profiles=Profiles.of(members, title, old.title_profiles if old else None).arrays,
+            class_profiles=Profiles.of(
+                members, classes, old.class_profiles if old else None
+            ).arrays,
+        )
 
 
 class Similarity(BatchTransformer[Neighbourhood]):
     name, trust, tables_type = "similarity", 0.7, Neighbourhood
-    strongest_reason = 0.25
+    incremental, strongest_reason = True, 0.25
 
     @staticmethod
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
-        batch = matrices.training
-
-        def neighbourhood(to: Scheme) -> Neighbourhood:
-            (rows, subjects), span = matrices.indexed(to), matrices.space.span(to)
-            words, title, classes = (
-                m[rows] for m in (batch.unit_words, batch.unit_title, batch.unit_classes)
-            )
-            classes = sparse.unit_rows(classes - sparse.within(classes, span))
-            members = sparse.transposed(subjects)
-
-            def postings(m: Matrix) -> Matrix:
-                rare = sparse.frequencies(m) < max(COMMON_RECORDS, COMMON_SHARE * len(rows))
-                return sparse.transposed(sparse.scale_columns(m, rare))
-
-            def profiles(m: Matrix) -> Matrix:
-                sums = sparse.top_product(members, m, PROFILE_TERMS)
-                return sparse.transposed(sparse.unit_rows(sums))
-
-            return Neighbourhood.from_fields(
-                subjects=subjects,
-                all=postings(_whole(words, classes, batch.unit(batch["names"][rows]))),
-                title=postings(title),
-                word_profiles=profiles(words),
-                title_profiles=profiles(title),
-                class_profiles=profiles(classes),
-            )
-
-        between_languages = {} if matrices.holds_out else similar_words(matrices).arrays
-        return {
-            **by_thesaurus({to: neighbourhood(to) for to in matrices.indexed_thesauri}),
-            **nest(words=between_languages),
+        tables = {
+            to: Neighbourhood.of(matrices, to, counted_before(Neighbourhood, matrices, earlier, to))
+            for to in matrices.indexed_thesauri
         }
+        words = {} if matrices.holds_out else similar_words(matrices, part(earlier, "words")).arrays
+        return {**by_thesaurus(tables), **nest(words=words)}
 
     def edges(self) -> Iterator[Edge]:
         for source, target, trust, *_ in taught_pairs(self.matrices):
@@ -123,9 +141,15 @@ class Similarity(BatchTransformer[Neighbourhood]):
             found[f"{view}.sum"], found[f"{view}.nearest"] = candidates.sums_and_maxima(
                 cells, near.data[entries]
             )
-        found["words.profile"] = candidates.products(batch.unit_words, tables.word_profiles)[0]
-        found["title.profile"] = candidates.products(batch.unit_title, tables.title_profiles)[0]
-        found["classes.profile"] = candidates.products(_classes(batch), tables.class_profiles)[0]
+        found["words.profile"] = candidates.products(
+            batch.unit_words, tables.word_profiles.weights
+        )[0]
+        found["title.profile"] = candidates.products(
+            batch.unit_title, tables.title_profiles.weights
+        )[0]
+        found["classes.profile"] = candidates.products(
+            _classes(batch), tables.class_profiles.weights
+        )[0]
         found = {name: np.sqrt(values) for name, values in found.items()}
         relative = (name for name in found if name.endswith(("votes", "profile")))
         return found | {f"{name}.behind": candidates.behind(found[name]) for name in relative}

@@ -28,11 +28,15 @@ CONFIDENCE = 0.2
 
 
 class Tables:
+    incremental = True
+
     def __init__(self, matrices: Matrices, thesauri: Thesauri, learned: Arrays) -> None:
         self._matrices, self._lexicon = matrices, Lexicon(learned)
 
     @staticmethod
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
+        if matrices.is_update and not any(each.tables.nnz for each in matrices.change or ()):
+            return earlier
         records = matrices.records
         rows = np.flatnonzero(sparse.sizes(records.tables))
         if len(rows) < LEAST_PAIRS or matrices.holds_out:

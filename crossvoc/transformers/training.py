@@ -1,6 +1,7 @@
 """Learning: from most records, then the ensembles on the others, and at last from all."""
 
 from collections.abc import Callable, Iterator, Mapping
+from copy import copy
 from importlib import import_module
 from itertools import chain, product, repeat
 from pathlib import Path
@@ -11,7 +12,7 @@ from urllib.parse import quote
 import numpy as np
 
 from crossvoc.core_vectors import sparse
-from crossvoc.core_vectors.matrices import Counts, Matrices
+from crossvoc.core_vectors.matrices import Counts, Difference, Matrices
 from crossvoc.core_vectors.parallel import free_garbage, in_parallel, return_freed_memory
 from crossvoc.core_vectors.sparse import Mask, Matrix, Places
 from crossvoc.core_vectors.stored import Stored, array_field, matrices_in, part_field
@@ -23,7 +24,7 @@ from crossvoc.transformers.ensemble import Ensemble, Features, chunks, features_
 from crossvoc.transformers.examples import Examples, HeldOut, alone, examples_of
 from crossvoc.transformers.mapper import Measured
 from crossvoc.transformers.model import Model, ModelSummary, transformer_arrays
-from crossvoc.transformers.plugin import BatchTransformer, installed
+from crossvoc.transformers.plugin import installed
 
 WORTH_TWO_PROCESSES = 5000  # records
 # Examples for the most telling thesaurus, which searches use most, and for each other.
@@ -58,7 +59,7 @@ class Corpus(Stored):
         made = Matrices.of(self.space, records, labels, kinds)
         save_arrays(folder, made.arrays)
         mapped = Matrices(load_arrays(folder))
-        mapped.records, mapped.label_rows, mapped.unseen = records, labels, made.unseen
+        mapped.count, mapped.label_rows, mapped.unseen = made.count, labels, made.unseen
         mapped.holds_out = bool(without)
         return mapped
 
@@ -83,39 +84,41 @@ class Validation(NamedTuple):
 
 
 class Learned(NamedTuple):
-    """A model without its matrices."""
+    """An earlier model, without its matrices."""
 
-    arrays: Arrays
+    folder: Path
+    """Has the transformers' arrays, which are mapped only while they are read."""
+    ensembles: Arrays
     summary: ModelSummary
 
 
 def learn(
-    opened: Callable[[], Corpus],
-    thesauri: Thesauri,
-    folder: Path,
-    progress: Callable[[str], None],
-    kept: Model | None = None,
+    opened: Callable[[], Corpus], thesauri: Thesauri, folder: Path, progress: Callable[[str], None]
 ) -> tuple[Model, Validation | None]:
     """Trains the transformers, and fits the ensembles on held-out records.
 
-    With a `kept` model, everything is counted again, and what takes long to train is kept.
     Each step has the corpus `opened` anew, and each transformer's arrays go straight into `folder`.
     So only what the step reads takes memory.
     """
-    validation, earlier = None, Learned(kept.arrays, kept.summary) if kept else None
+    earlier, validation = None, None
     with TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as scratch:
-        if held := None if kept else opened().held_out():
+        if held := opened().held_out():
             progress(f"Learning from {len(held.rest):,} records, with {len(held.rows):,} held out")
             earlier, validation = _tried(opened, thesauri, held, Path(scratch), progress)
             free_garbage(len(held.rest))  # of the trial's model
         matrices = opened().matrices(Path(scratch, "all"))
-        matrices.records, matrices.label_rows = opened().records, opened().labels  # still unread
+        matrices.count, matrices.label_rows = lambda: opened().records, opened().labels  # unread
         if held:
             matrices.unseen = ~np.isin(np.arange(len(matrices)), held.rest)
+            rows = np.flatnonzero(matrices.unseen)
+            matrices.change = Difference(*map(opened().records.select, (rows, rows[:0])))
         progress(f"Learning from all {len(matrices):,} records")
-        model = _taught(matrices, thesauri, folder, earlier, same_terms=not kept)
-    model.summary.routes = _usual_routes(model)
-    return model, validation
+        return _routed(_taught(matrices, thesauri, folder, earlier)), validation
+
+
+def update(earlier: Learned, matrices: Matrices, thesauri: Thesauri, folder: Path) -> Model:
+    """Counts the changed records in, and keeps what takes long to train."""
+    return _routed(_taught(matrices, thesauri, folder, earlier))
 
 
 def _tried(
@@ -139,34 +142,29 @@ def _tried(
     summary.measured = _measured(model, opened().records.select(tested))
     summary.measured.synonyms = [s for s, own in examples.items() if own.synonyms >= LEAST_EXAMPLES]
     summary.borrowed_texts = [s for s, own in examples.items() if own.borrowed]
-    return Learned({**ensembles, **transformer_arrays(taught)}, summary), validation
+    return Learned(taught, part(ensembles, "ensembles"), summary), validation
 
 
-def _taught(
-    matrices: Matrices,
-    thesauri: Thesauri,
-    folder: Path,
-    earlier: Learned | None,
-    *,
-    same_terms: bool = True,
-) -> Model:
+def _taught(matrices: Matrices, thesauri: Thesauri, folder: Path, earlier: Learned | None) -> Model:
     """Each transformer learns from the matrices. The ensembles are the earlier ones."""
     kinds = {name: point.load() for name, point in installed().items()}
 
     def teach(name: str) -> None:
-        goes_on = earlier and (same_terms or issubclass(kinds[name], BatchTransformer))
-        before = part(earlier.arrays, f"[{name}]") if earlier and goes_on else {}
-        save_arrays(folder / quote(name, safe=""), kinds[name].learn(matrices, thesauri, before))
+        goes_on = matrices.unseen.any() or getattr(kinds[name], "incremental", False)
+        own = quote(name, safe="")
+        before = load_arrays(earlier.folder / own) if earlier and goes_on else {}
+        # What a transformer works out of the matrices is freed with its copy of them.
+        save_arrays(folder / own, kinds[name].learn(copy(matrices), thesauri, before))
         return_freed_memory()
 
     names = sorted(kinds, key=lambda name: not getattr(kinds[name], "slow", False))
-    matrices.training.prepare()
+    matrices.uncounted[0].prepare()
     in_parallel(teach, names, least=2 if len(matrices) >= WORTH_TWO_PROCESSES else len(names) + 1)
-    del matrices.training, matrices.records, matrices.label_rows
+    matrices.release()
     arrays = transformer_arrays(folder)
     if not earlier:
         return Model(matrices, thesauri, arrays, ModelSummary(transformers=list(kinds)))
-    arrays |= nest(ensembles=part(earlier.arrays, "ensembles"))
+    arrays |= nest(ensembles=earlier.ensembles)
     return Model(matrices, thesauri, arrays, earlier.summary.model_copy(update={"routes": {}}))
 
 
@@ -210,7 +208,7 @@ def _measured(model: Model, records: Counts) -> Measured:
         shown, truth = alone(records, *pair, space, MOST_MEASURED)
         if truth.shape[0] < LEAST_MEASURED:
             return None, {}
-        found = model.infer(model.matrices.batch(shown.fields), pair[1])
+        found = model.infer(model.matrices.batch(shown.fields), pair[1:])
         others = (n for n, edge in mapper.edges[pair].items() if not (edge.inferred or edge.stated))
         weights = {
             f"{pair[0]} {pair[1]} {name}": _weight(model, name, shown, truth, pair)
@@ -259,8 +257,8 @@ def _weight(
     return products / squares
 
 
-def _usual_routes(model: Model) -> dict[str, list[tuple[Scheme, ...]]]:
-    """Between thesauri and the languages of records. Labels may come in dozens more."""
+def _routed(model: Model) -> Model:
+    """With the routes between thesauri and the records' languages. Labels may have dozens more."""
     matrices, graph = model.matrices, model.mapper().graph
     languages = [s for s in matrices.space.languages if matrices.both(s, s)]
     for pair in product(
@@ -269,4 +267,5 @@ def _usual_routes(model: Model) -> dict[str, list[tuple[Scheme, ...]]]:
         graph.routes(*pair)
         if not any(map(language_of, pair)):
             graph.routes(*pair, "curated")
-    return graph.known
+    model.summary.routes = graph.known
+    return model

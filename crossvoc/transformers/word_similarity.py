@@ -10,6 +10,7 @@ import numpy as np
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.matrices import Matrices
 from crossvoc.core_vectors.sparse import Matrix
+from crossvoc.files.arrays import Arrays
 from crossvoc.transformers.lexicon import Lexicon, TranslationTable
 
 TRANSLATIONS = 6
@@ -19,9 +20,13 @@ SUBJECT_WORDS = 40  # of a subject in each language; more reach rarer words, les
 MOST_RECORDS = 1000  # a subject of more records says little about any of their words
 
 
-def similar_words(matrices: Matrices) -> Lexicon:
-    documents = sparse.binary(sparse.vstack([matrices.words, *_subjects(matrices)]))
-    return Lexicon.learn(matrices, documents, lambda a, b: (_nearest(a, b), _nearest(b, a)))
+def similar_words(matrices: Matrices, earlier: Arrays) -> Lexicon:
+    def documents() -> Matrix:
+        return sparse.binary(sparse.vstack([matrices.words, *_subjects(matrices)]))
+
+    return Lexicon.learn(
+        matrices, documents, lambda a, b: (_nearest(a, b), _nearest(b, a)), earlier
+    )
 
 
 def _subjects(matrices: Matrices) -> list[Matrix]:

@@ -4,7 +4,7 @@ import scipy.sparse as sp
 from crossvoc.core_vectors import towers
 
 
-def test_the_gradient_is_that_of_the_cross_entropy_corrected_for_frequency():
+def test_the_mean_gradient_is_that_of_the_cross_entropy_corrected_for_frequency():
     sums, in_batch = 50 * np.random.default_rng(0).normal(size=(7, 5)), np.array([1, 0.5, 0.2, 0.9])
     truth = np.array([[1, 1, 0, 0], [0, 0, 1, 0], [1, 0, 0, 1]], np.float32)
 
@@ -16,7 +16,9 @@ def test_the_gradient_is_that_of_the_cross_entropy_corrected_for_frequency():
 
     steps = 1e-4 * np.eye(35).reshape(35, 7, 5)
     expected = [(loss(sums + step) - loss(sums - step)) / 2e-4 for step in steps]
-    found = towers.SHARPNESS * towers._gradient(sums, sp.csr_array(truth), in_batch)
+    lucks = (np.full(4, luck, np.float32) for luck in (np.arange(2000) + 0.5) / 2000)
+    gradients = [towers._gradient(sums, sp.csr_array(truth), in_batch, luck) for luck in lucks]
+    found = towers.SHARPNESS * np.mean(gradients, axis=0)
     np.testing.assert_allclose(found.ravel(), expected, atol=1e-4)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from crossvoc.core_vectors import towers
+from crossvoc.core_vectors.matrices import Matrices
 from crossvoc.core_vectors.term_vector import Term, TermVector
 from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.sources.record import Record
@@ -67,18 +68,12 @@ def test_a_score_is_the_softmax_of_the_cosines(network):
     assert found[0, known] == pytest.approx(powers[0, :-1] / powers[0, :-1].sum(), rel=1e-4)
 
 
-def test_a_later_build_keeps_the_network_although_its_terms_have_other_columns(network):
-    matrices = matrices_of([record("anchor buoy", "T0", "C0"), *RECORDS], THESAURI)
-    later = Network(matrices, THESAURI, Network.learn(matrices, THESAURI, network.learned))
-    for word in WORDS:
-        before, now = (n.map(analyzer("en").vector(word), "topics") for n in (network, later))
-        assert now.weights() == pytest.approx(before.weights(), abs=0.01)
-
-
-def test_training_goes_on_with_the_records_that_were_held_out(network):
+def test_training_goes_on_with_the_records_that_were_held_out():
     matrices = matrices_of([*[record("lantern", "T6", "C2")] * 40, *RECORDS], THESAURI)
+    seen, labels = matrices.records.select(np.arange(40, len(matrices))), matrices.label_rows
+    first = Network.learn(Matrices.of(matrices.space, seen, labels, np.zeros(0, int)), THESAURI, {})
     matrices.unseen[:40] = True
-    later = Network(matrices, THESAURI, Network.learn(matrices, THESAURI, network.learned))
+    later = Network(matrices, THESAURI, Network.learn(matrices, THESAURI, first))
     best = [later.map(analyzer("en").vector(w), "topics").terms[0].id for w in [*WORDS, "lantern"]]
     assert best == [f"T{n}" for n in range(7)]
 

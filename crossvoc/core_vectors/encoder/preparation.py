@@ -40,10 +40,10 @@ def prepare(name: str, base: Path, folder: Path) -> None:
     `name` is a model's folder, from `base`, or else its name on the Hugging Face hub. The hub is
     asked only for a model that is not in its cache.
     """
-    require_libraries()
     local = base / Path(name).expanduser()
     if not local.is_dir() and (name.startswith((".", "~")) or Path(name).is_absolute()):
         raise EncoderError(f'The encoder "{name}" was not found: there is no folder {local}.')
+    require_libraries()
     try:
         model = PublishedModel(local) if local.is_dir() else _from_hub(name)
         with tempfile.TemporaryDirectory(dir=_cache()) as draft:

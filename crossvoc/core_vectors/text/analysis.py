@@ -37,6 +37,7 @@ _BEYOND_ALPHABETS = re.compile("[^\x00-\u0dff\u1e00-\u2bff]")
 
 # Text of Latin-1 and common punctuation has the same words by a table, five times as quickly.
 _BEYOND_PLAIN = re.compile(r"[^\x00-\x22$-&(-*,-\xff\u2010-\u205e]")
+ODD_STRETCH = 60  # characters after another one that go without; fewer slow other scripts down
 _SPACES = bytes(n if chr(n).isalnum() else 32 for n in range(256))
 
 _CLITIC = r"(?:s|d|m|ll|re|ve)\b"
@@ -61,7 +62,7 @@ _ANY_ACCENT = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+")
 _HAN = re.compile("[\u3400-\u9fff\U00020000-\U000323af]")
 # Capitals that make a function word a name: IT, WHO, hepatitis A. Not among other capitals.
 _ACRONYM = re.compile(
-    r"""( [A-Z] (?<!\w.) (?<![A-Z]{2}\ .)
+    r"""( [A-Z] (?![a-z]) (?<!\w.) (?<![A-Z]{2}\ .)
           (?: (?<=\w[ -].) (?![\w'+\#]) | (?!(?<=A)ND\b|(?<=O)R\b|(?<=N)OT\b) [A-Z]{1,3} \b )
           (?!\ [A-Z]{2}) (?!'(?!s\b)) )""",
     re.VERBOSE,
@@ -263,11 +264,21 @@ def _normalised(text: str) -> str:
 
 
 def _split(folded: str) -> list[str]:
-    if not _BEYOND_PLAIN.search(folded):
-        return folded.encode("latin-1", "replace").translate(_SPACES).decode("latin-1").split()
-    if folded.isascii() or not _BEYOND_ALPHABETS.search(folded):
-        return _WORD.findall(folded.replace("_", " "))
-    return [folded[start:end] for start, end in _spans(folded)]
+    """By the table, but for the stretches between spaces that need more."""
+    found, done = list[str](), 0
+    while odd := _BEYOND_PLAIN.search(folded, done):
+        start = max(folded.rfind(" ", done, odd.start()), done)
+        found += _plain_words(folded[done:start])
+        done = end if (end := folded.find(" ", odd.start() + ODD_STRETCH)) >= 0 else len(folded)
+        if _BEYOND_ALPHABETS.search(stretch := folded[start:done]):
+            found += (stretch[first:last] for first, last in _spans(stretch))
+        else:
+            found += _WORD.findall(stretch.replace("_", " "))
+    return found + _plain_words(folded[done:]) if done else _plain_words(folded)
+
+
+def _plain_words(folded: str) -> list[str]:
+    return folded.encode("latin-1", "replace").translate(_SPACES).decode("latin-1").split()
 
 
 def _spans(folded: str) -> Iterator[tuple[int, int]]:

@@ -9,7 +9,8 @@ from crossvoc.core_vectors.vocabulary import Hashes
 
 GRAM = 4  # shorter n-grams match more cognates, and more strangers
 # Letters that European languages write for one another: Zelle, cell; Physik, fisica.
-_ALIKE = str.maketrans("kzyäöüàáâçèéêìíîòóôùúñ", "cciaouaaaceeeiiiooouun")
+_LEVELLED = str.maketrans("kzyäöüàáâçèéêìíîòóôùúñ", "cciaouaaaceeeiiiooouun")
+_ALIKE = np.array([_LEVELLED.get(letter, letter) for letter in range(256)], np.uint32)
 
 COMPOUNDING = frozenset({"af", "da", "de", "et", "fi", "hu", "is", "nl", "no", "sv"})
 _LINKS = ("", "s", "e", "n", "en", "es", "er", "ens", "ungs")
@@ -27,13 +28,18 @@ def levelled(word: str) -> str:
     >>> levelled("physik"), levelled("física")
     ('fisic', 'fisica')
     """
-    return word.replace("ph", "f").replace("th", "t").translate(_ALIKE)
+    return _without_digraphs(word).translate(_LEVELLED)
+
+
+def _without_digraphs(text: str) -> str:
+    return text.replace("ph", "f").replace("th", "t")
 
 
 def gram_hashes(words: Sequence[str]) -> tuple[Places, Hashes]:
     """For each character n-gram of the words, spelt so that cognates meet: its word, its hash."""
-    text = levelled("".join(f"<{word:><2}>\0" for word in words))
+    text = _without_digraphs("".join(f"<{word:><2}>\0" for word in words))
     letters = np.frombuffer(text.encode("utf-32-le", errors="replace"), np.uint32)
+    letters = np.where(letters < len(_ALIKE), _ALIKE.take(letters, mode="clip"), letters)
     count = max(len(letters) - GRAM + 1, 0)
     hashes, whole = np.zeros(count, np.uint64), np.ones(count, bool)
     for offset in range(GRAM):

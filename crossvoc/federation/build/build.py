@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from crossvoc.federation.build.clusters import check_clusters, load_clusters, publish_clusters
 from crossvoc.federation.build.collections import read_collections
@@ -40,11 +41,15 @@ def build(
         if kept and before and work.kept(before.index.key) and before.made_from == key:
             training, model, index = kept, before.model, before.index
         else:
+            from crossvoc.core_vectors.numbering import NoRoomError
             from crossvoc.federation.build.learning import learn_infer_and_index
 
-            training, model, index = learn_infer_and_index(
-                work, vocabularies, loaded, kept, encoder
-            )
+            steps = partial(learn_infer_and_index, work, vocabularies, loaded, encoder=encoder)
+            try:
+                training, model, index = steps(kept)
+            except NoRoomError as error:
+                reason = f"The records have too many new terms of {error} to count them in."
+                training, model, index = steps(None)
         manifest = Manifest(
             inputs=work.digests,
             files=work.inputs.files,

@@ -66,6 +66,7 @@ class LoadedCollections:
     def __init__(self, collections: Mapping[str, LoadedCollection]) -> None:
         self.all = collections
         self.local = {name: each for name, each in collections.items() if each.role == "source"}
+        self.tokens = {name: each.entries.tokens for name, each in collections.items()}
         self._starts = np.cumsum([0, *map(len, self.local.values())])
         self.work_keys = np.concatenate(
             [np.zeros((0, WIDTH), np.uint64), *(each.work_keys for each in self.local.values())]
@@ -192,7 +193,7 @@ def _fill(
                 lines, size = [], 0
         yield lines
 
-    pieces = list(streamed(partial(_analysed, with_works=role == "source"), runs()))
+    pieces = list(streamed(partial(_analysed, is_searched=role == "source"), runs()))
     rows = {name: np.concatenate([each[name] for each in pieces]) for name in ("digests", "works")}
     entries = Entries.joined([part(each, "entries") for each in pieces])
     save_arrays(folder / "rows", rows | nest(entries=entries.arrays))
@@ -204,7 +205,7 @@ def _fill(
     return CollectionReport(
         name=context.name,
         role=role,
-        records=len(entries),
+        records=len(rows["digests"]),
         schemes=schemes,
         subjects=[
             Resolved(scheme=scheme, resolved=resolved, written=written)
@@ -227,14 +228,14 @@ def _each_id_once(records: Iterable[Record], notes: Notes, role: Role) -> Iterat
             yield record
 
 
-def _analysed(lines: list[bytes], *, with_works: bool) -> Arrays:
+def _analysed(lines: list[bytes], *, is_searched: bool) -> Arrays:
     """What the store keeps of a run of records, beside the records themselves."""
     records = list(map(load, lines))
-    works = list(map(work_keys, records)) if with_works else []
+    works = list(map(work_keys, records)) if is_searched else []
     return {
         "digests": np.fromiter(map(xxh3_64_intdigest, lines), np.uint64),
         "works": np.array(works, np.uint64).reshape(-1, WIDTH),
-        **nest(entries=unstemmed_entries(records)),
+        **nest(entries=unstemmed_entries(records, is_searched=is_searched)),
     }
 
 

@@ -5,53 +5,76 @@ from collections.abc import Mapping
 import numpy as np
 
 from crossvoc.core_vectors import sparse
-from crossvoc.core_vectors.batch import Fields
-from crossvoc.core_vectors.matrices import Counts
+from crossvoc.core_vectors.matrices import Counts, Matrices
 from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.stored import flatten
 from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.tokens import Tokens
+from crossvoc.core_vectors.vocabulary import looked_up
 from crossvoc.federation.build.collections import LoadedCollections
 from crossvoc.federation.build.sampling import Size, sampled_rows
 from crossvoc.federation.store.origins import Origins
-from crossvoc.thesauri.terms import hierarchy
-from crossvoc.thesauri.thesaurus import Thesauri
 from crossvoc.transformers.training import Corpus
 
 MODELS = 3000  # searched records that show which fields the held-out ones are to keep
+WORTH_UPDATING = 5000  # records; fewer are all counted again, which is exact and about as quick
 
 
-def corpus_of(
-    loaded: LoadedCollections, thesauri: Thesauri, labels: Tokens, kinds: Places
-) -> tuple[Corpus, Origins, list[str]]:
-    """The training corpus, the record behind each row, and a line on each sampled collection."""
-    space = TermSpace.of(
-        [each.entries.tokens for each in loaded.all.values()], labels, hierarchy(thesauri)
-    )
+def origins_of(loaded: LoadedCollections) -> Origins:
     texts = {name: each for name, each in loaded.all.items() if each.stored.kind == "text"}
     rows = sampled_rows(
         {n: Size(len(own), own.records.size, own.stored.schemes) for n, own in texts.items()},
         {name: own.records.ids for name, own in texts.items()},
     )
-    sampled = [
-        f'Learning used a random {len(rows[name]):,} of the {len(own):,} records of "{name}".'
-        for name, own in texts.items()
-        if len(rows[name]) < len(own)
+    digests = [np.zeros(0, np.uint64), *(texts[name].digests[own] for name, own in rows.items())]
+    return Origins.of(rows, _works(loaded, rows), np.concatenate(digests))
+
+
+def sampling_notes(loaded: LoadedCollections, origins: Origins) -> list[str]:
+    counts = np.bincount(origins.collections, minlength=len(origins.names)).tolist()
+    return [
+        f'Learning used a random {count:,} of the {len(loaded.all[name]):,} records of "{name}".'
+        for name, count in zip(origins.names.tolist(), counts, strict=True)
+        if count < len(loaded.all[name])
     ]
-    counts = Counts.of(
-        [own.entries.tokens.select(rows[name]) for name, own in texts.items()], space
-    )
-    sizes = [len(own) for own in rows.values()]
-    is_searched = np.repeat([own.role != "corpus" for own in texts.values()], sizes).astype(bool)
-    joined, kept = _joined(counts, _works(loaded, rows))
-    corpus = Corpus.from_fields(
+
+
+def corpus_of(
+    loaded: LoadedCollections, origins: Origins, space: TermSpace, labels: Tokens, kinds: Places
+) -> Corpus:
+    is_searched = [loaded.all[name].role != "corpus" for name in origins.names.tolist()]
+    searched = np.flatnonzero(np.array(is_searched, bool)[origins.collections])
+    models = np.sort(np.random.default_rng(0).permutation(searched)[:MODELS])
+    return Corpus.from_fields(
         space=space.arrays,
-        records=joined.packed(),
+        records=_counts(origins, loaded.tokens, space).packed(),
         labels=Counts.of([labels], space).packed(),
         kinds=kinds,
-        searched=flatten(_models(counts, is_searched)),
+        searched=flatten(_of_records(origins, models, loaded.tokens, space).fields),
     )
-    return corpus, Origins.of(rows, kept), sampled
+
+
+def updated_matrices(
+    loaded: LoadedCollections,
+    space: TermSpace,
+    labels: Tokens,
+    kinds: Places,
+    earlier: tuple[Matrices, Origins, Mapping[str, Tokens]],
+) -> tuple[Matrices, Origins]:
+    """Only the records that differ from the `earlier` ones are counted. The new ones come last."""
+    (before, known, tokens), origins = earlier, origins_of(loaded)
+    named = Counts.of([labels], space)
+    if len(origins.keys) < WORTH_UPDATING:
+        return Matrices.of(space, _counts(origins, loaded.tokens, space), named, kinds), origins
+    order = origins.keys.argsort()
+    now = looked_up(origins.keys[order], order, known.keys)
+    new = np.delete(np.arange(len(order)), now[now >= 0])
+    added = _counts(origins.select(new), loaded.tokens, space)
+    removed = _counts(known.select(np.flatnonzero(now < 0)), tokens, before.space)
+    matrices = Matrices.of(space, added, named, kinds, (before, removed))
+    origins = origins.select(np.append(now[now >= 0], new))
+    matrices.count = lambda: _counts(origins, loaded.tokens, space)
+    return matrices, origins
 
 
 def _works(loaded: LoadedCollections, rows: Mapping[str, Places]) -> Places:
@@ -67,24 +90,33 @@ def _works(loaded: LoadedCollections, rows: Mapping[str, Places]) -> Places:
     return np.concatenate(found)
 
 
-def _joined(counts: Counts, works: Places) -> tuple[Counts, Places]:
-    """The first copy of each work, with the subjects and texts of all; and the rows of those."""
-    _, firsts, numbers = np.unique(works, return_index=True, return_inverse=True)
-    if len(firsts) == len(works):
-        return counts, np.arange(len(works))
-    copies, first = (
-        sparse.matrix(numbers, range(len(works)), 1, (len(firsts), len(works))),
-        counts.select(firsts),
+def _counts(origins: Origins, tokens: Mapping[str, Tokens], space: TermSpace) -> Counts:
+    """The first copy of each work, with the subjects and texts of all."""
+    count, places = len(origins.keys), np.arange(len(origins.works))
+    first, copies = (_of_records(origins, own, tokens, space) for own in np.split(places, [count]))
+    owners = sparse.matrix(
+        origins.works[count:], places[: len(places) - count], 1, (count, len(places) - count)
     )
-    fields = {
-        "subjects": sparse.binary(sparse.product(copies, counts.fields["subjects"])),
-        "text": sparse.product(copies, counts.fields["text"]),
-    }
+
+    def joined(own: sparse.Matrix, others: sparse.Matrix) -> sparse.Matrix:
+        return sparse.total(own, sparse.product(owners, others))
+
+    text, subjects = (joined(first.fields[f], copies.fields[f]) for f in ("text", "subjects"))
     return first._replace(
-        fields={**first.fields, **fields}, texts=sparse.product(copies, counts.texts)
-    ), firsts
+        fields={**first.fields, "text": text, "subjects": sparse.binary(subjects)},
+        texts=joined(first.texts, copies.texts),
+        keys=origins.keys,
+    )
 
 
-def _models(counts: Counts, is_searched: sparse.Mask) -> Fields:
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(is_searched))[:MODELS]
-    return counts.select(np.sort(rows)).fields
+def _of_records(
+    origins: Origins, places: Places, tokens: Mapping[str, Tokens], space: TermSpace
+) -> Counts:
+    """A row for each of these records."""
+    owners, rows = origins.collections[places], origins.rows[places]
+    names = origins.names.tolist()
+    counts = Counts.of(
+        [tokens[names[n]].select(rows[owners == n]).compacted() for n in np.unique(owners)], space
+    )
+    is_sorted = (np.diff(owners) >= 0).all()
+    return counts if is_sorted else counts.select(owners.argsort(kind="stable").argsort())

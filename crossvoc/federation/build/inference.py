@@ -22,7 +22,7 @@ from crossvoc.files.arrays import load_arrays, save_arrays
 from crossvoc.transformers.model import Model
 
 STEP = "Inferring subjects"
-ROWS_AT_ONCE = 512  # more leave a core idle at the end, and fewer look their words up more often
+ROWS_AT_ONCE = 528  # more leave a core idle at the end, and fewer look their words up more often
 RUNS_OF_A_STAGE = 100  # an interruption loses at most one stage
 NOTABLE = 0.05  # a change of this share in a term's training records has its records inferred again
 
@@ -101,23 +101,13 @@ class _Kept:
     """What was inferred for one thesaurus, for the records that nothing has changed for."""
 
     def __init__(self, earlier: Earlier, now: Matrices, to: Scheme) -> None:
-        before, span = earlier.matrices.space, earlier.matrices.space.span(to)
-        columns, width = now.space.places(before.hashes), now.space.width
-        known = now.space.is_known(columns) & (columns >= 0)
-        old = np.zeros(width, np.float32)
-        old[columns[known]] = _frequencies(earlier.matrices, to)[known]
-        self._changed = (abs(_frequencies(now, to) - old) > NOTABLE * old).astype(np.float32)
-        by_row = sparse.transposed(earlier.index.inverted.postings[span.start : span.stop])
-        moved = columns[span.start + by_row.indices]
-        self._inferred = sparse.matrix(
-            sparse.row_numbers(by_row),
-            moved,
-            by_row.data * (by_row.data < 1),
-            (by_row.shape[0], width),
-        )
-        self._inferred.eliminate_zeros()
-        gone = self._changed * (_frequencies(now, to) == 0) + ~now.space.is_known(np.arange(width))
-        self._is_stale = self._inferred @ gone > 0
+        old, new = _frequencies(earlier.matrices, to), _frequencies(now, to)
+        self._changed = (abs(new - old) > NOTABLE * old).astype(np.float32)
+        span, postings = now.space.span(to), earlier.index.inverted.postings
+        own = sparse.transposed(postings[span.start : span.stop])
+        inferred = sparse.with_values(own, own.data * (own.data < 1))
+        self._inferred = sparse.shifted(inferred, span.start, now.space.width)
+        self._is_stale = self._inferred @ (self._changed * (new == 0) + ~now.space.in_use) > 0
         self._order = earlier.index.digests.argsort()
         self._digests = earlier.index.digests[self._order]
 
@@ -134,5 +124,6 @@ class _Kept:
 
 def _frequencies(matrices: Matrices, to: Scheme) -> Floats:
     """For each word and subject, how many records have it beside subjects of the thesaurus."""
-    rows: Places = matrices.indexed(to)[0]
-    return sparse.frequencies(matrices.words[rows]) + sparse.frequencies(matrices.subjects[rows])
+    is_indexed = sparse.sizes(sparse.within(matrices.subjects, matrices.space.span(to))) > 0
+    counts: Floats = matrices.postings @ is_indexed.astype(np.float32)
+    return counts

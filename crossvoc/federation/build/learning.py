@@ -1,16 +1,17 @@
 """The steps of a build after reading: learn, infer and index."""
 
 from pathlib import Path
+from typing import NamedTuple
 
-from pydantic import RootModel
-
+from crossvoc.core_vectors.numbering import term_space_of
 from crossvoc.core_vectors.parallel import free_garbage
 from crossvoc.core_vectors.sparse import Places
+from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.term_vector import text_scheme
 from crossvoc.core_vectors.tokens import Tokens
 from crossvoc.federation.build.collections import LoadedCollections
 from crossvoc.federation.build.connections import unconnected
-from crossvoc.federation.build.corpus import corpus_of
+from crossvoc.federation.build.corpus import corpus_of, origins_of, sampling_notes, updated_matrices
 from crossvoc.federation.build.indexing import encodings_of, index_of
 from crossvoc.federation.build.inference import Earlier, subjects_of
 from crossvoc.federation.build.relearning import training_key
@@ -23,12 +24,26 @@ from crossvoc.federation.results import BuildReport
 from crossvoc.federation.store.digests import digest
 from crossvoc.federation.store.manifest import Part
 from crossvoc.federation.store.model_files import TRANSFORMERS, open_model, save_model
+from crossvoc.federation.store.origins import Origins
 from crossvoc.federation.store.search_index import SearchIndex
 from crossvoc.files.arrays import load_arrays, nest, part, save_arrays
 from crossvoc.sources.index.dictionary import Dictionary
-from crossvoc.thesauri.terms import label_rows
+from crossvoc.thesauri.terms import hierarchy, label_rows
 from crossvoc.thesauri.thesaurus import Thesauri
-from crossvoc.transformers.training import Corpus, Validation, learn
+from crossvoc.transformers.model import Model
+from crossvoc.transformers.training import Corpus, Learned, learn, update
+
+
+class _Inputs(NamedTuple):
+    work: Workspace
+    loaded: LoadedCollections
+    thesauri: Thesauri
+    labels: Tokens
+    kinds: Places
+
+    def space(self, earlier: TermSpace | None = None) -> TermSpace:
+        records = list(self.loaded.tokens.values())
+        return term_space_of(records, self.labels, hierarchy(self.thesauri), earlier)
 
 
 def learn_infer_and_index(
@@ -46,23 +61,23 @@ def learn_infer_and_index(
         if before and work.kept(before.index.key)
         else None
     )
-    kept = before.model if before and training else None
+    kept = open_model(work.store.path(before.model), thesauri)[0] if before and training else None
 
     work.progress("Counting words and subjects")
     labels, kinds = label_rows(thesauri)
-    key = digest(training_key(work, loaded), kept, [each.name for each in loaded.parts()])
+    inputs = _Inputs(work, loaded, thesauri, labels, kinds)
+    parts = [training and before and before.model.name, *(each.name for each in loaded.parts())]
     saved, trained = work.step(
-        "learning", key, lambda: _learned(work, loaded, thesauri, labels, kinds, kept, training)
+        "learning",
+        digest(training_key(work, loaded), parts),
+        lambda: [_updated(inputs, kept), training] if kept and training else _learned(inputs),
     )
     free_garbage(sum(map(len, loaded.all.values())))
     model, arrays = open_model(work.store.path(saved), thesauri)  # mapped, and so shared by workers
     vectors = VectorSignals(model.matrices, arrays)
-    earlier = None
-    if kept and old_index:
-        earlier = Earlier(open_model(work.store.path(kept), thesauri)[0].matrices, old_index)
+    earlier = Earlier(kept.matrices, old_index) if kept and old_index else None
     subjects = subjects_of(work, loaded, model, earlier, saved.name)
-    origins = load_arrays(work.store.path(saved) / "origins")
-    sampled = work.report(saved, RootModel[list[str]]).root
+    origins = Origins(load_arrays(work.store.path(saved) / "origins"))
 
     def fill(folder: Path) -> BuildReport:
         work.progress("Indexing")
@@ -73,7 +88,7 @@ def learn_infer_and_index(
             if encoder
             else {}
         )
-        further = nest(encodings=encodings, origins=origins)
+        further = nest(encodings=encodings, origins=origins.arrays)
         save_arrays(folder / "arrays", {**index.arrays, **further})
         mapper = model.mapper()
         used = [
@@ -90,42 +105,32 @@ def learn_infer_and_index(
             unconnected=unconnected(
                 mapper.graph.networkx(), used, text_scheme(work.config.language), thesauri
             ),
-            warnings=[*sampled, *map(_unvouched, model.summary.borrowed_texts)],
+            warnings=[
+                *sampling_notes(loaded, origins),
+                *map(_unvouched, model.summary.borrowed_texts),
+            ],
         )
 
-    return training or trained, saved, work.write("index", "index", fill)
+    return trained, saved, work.write("index", "index", fill)
 
 
-def _learned(
-    work: Workspace,
-    loaded: LoadedCollections,
-    thesauri: Thesauri,
-    labels: Tokens,
-    kinds: Places,
-    kept: Part | None,
-    training: Part | None,
-) -> list[Part]:
-    """The parts of the model and of the training. `kept` is the model of a kept `training`."""
+def _learned(inputs: _Inputs) -> list[Part]:
+    """The parts of the model and of the training."""
+    work, loaded, thesauri, labels, kinds = inputs
+    origins, validation = origins_of(loaded), None
 
-    def count(folder: Path) -> RootModel[list[str]]:
-        corpus, origins, sampled = corpus_of(loaded, thesauri, labels, kinds)
-        save_arrays(folder / "corpus", corpus.arrays)
-        save_arrays(folder / "origins", origins.arrays)
-        return RootModel(sampled)
-
-    counted = work.write("counts", "counts", count)
-    earlier = open_model(work.store.path(kept), thesauri)[0] if kept else None
-    validation: Validation | None = None
+    def count(folder: Path) -> None:
+        save_arrays(
+            folder / "corpus", corpus_of(loaded, origins, inputs.space(), labels, kinds).arrays
+        )
 
     def corpus() -> Corpus:
         return Corpus(load_arrays(work.store.path(counted) / "corpus"))
 
-    def save(folder: Path) -> RootModel[list[str]]:
+    def save(folder: Path) -> None:
         nonlocal validation
-        model, validation = learn(corpus, thesauri, folder / TRANSFORMERS, work.progress, earlier)
-        save_model(folder, model, VectorSignals.learn(model.matrices, work.config.merge))
-        (work.store.path(counted) / "origins").rename(folder / "origins")
-        return work.report(counted, RootModel[list[str]])
+        model, validation = learn(corpus, thesauri, folder / TRANSFORMERS, work.progress)
+        _save(folder, work, model, origins)
 
     def train(folder: Path) -> None:
         no_words, _ = Dictionary.of(
@@ -135,10 +140,38 @@ def _learned(
         tuned(corpus(), validation, model, vectors, no_words).save(folder)
         save_arrays(folder / "taught", {name: each.digests for name, each in loaded.all.items()})
 
+    counted = work.write("counts", "counts", count)
     saved = work.write("model", "model", save)
     free_garbage(sum(map(len, loaded.all.values())))
     model, arrays = open_model(work.store.path(saved), thesauri)
-    return [saved, training or work.write("training", training_key(work, loaded), train)]
+    return [saved, work.write("training", training_key(work, loaded), train)]
+
+
+def _updated(inputs: _Inputs, kept: Model) -> Part:
+    """The model of the build before, with the records that have changed since counted in."""
+    work, loaded, thesauri, labels, kinds = inputs
+    assert work.before
+    tokens = {
+        name: Tokens(part(load_arrays(work.store.path(each.records) / "rows"), "entries.tokens"))
+        for name, each in work.before.collections.items()
+    }
+    old = work.store.path(work.before.model)
+    known = Origins(load_arrays(old / "origins"))
+    earlier = Learned(old / TRANSFORMERS, part(kept.arrays, "ensembles"), kept.summary)
+    matrices, origins = updated_matrices(
+        loaded, inputs.space(kept.matrices.space), labels, kinds, (kept.matrices, known, tokens)
+    )
+
+    def save(folder: Path) -> None:
+        work.progress(f"Learning from all {len(matrices):,} records")
+        _save(folder, work, update(earlier, matrices, thesauri, folder / TRANSFORMERS), origins)
+
+    return work.write("model", "model", save)
+
+
+def _save(folder: Path, work: Workspace, model: Model, origins: Origins) -> None:
+    save_model(folder, model, VectorSignals.learn(model.matrices, work.config.merge))
+    save_arrays(folder / "origins", origins.arrays)
 
 
 def _unvouched(thesaurus: str) -> str:

@@ -40,7 +40,8 @@ def training_to_keep(
     if relearn:
         return None, "Learning again was asked for."
     training = work.kept(training_key(work, loaded))
-    if training is None or not work.kept(work.before.model.key):
+    needed = [work.before.model, *(each.records for each in work.before.collections.values())]
+    if training is None or not all(work.kept(part.key) for part in needed):
         now, then = _beside_records(work, work.digests), _beside_records(work, work.before.inputs)
         if changed := [name for name in now if now[name] != then.get(name)]:
             return None, f"Changed since the last learning: {', '.join(changed)}."

@@ -21,7 +21,7 @@ from crossvoc.thesauri.implied import with_implied_links
 from crossvoc.thesauri.reading import bind, read_mappings, read_thesaurus, stated_concordances
 from crossvoc.thesauri.thesaurus import Concept, Rejection, Thesauri, Thesaurus
 
-MET = "codes-met.json"
+MET, ADDED = "codes-met.json", "digest-of-added"
 
 
 class Vocabularies:
@@ -70,8 +70,11 @@ class Vocabularies:
                 if c.source == scheme
                 for id, other in c.rejected
             ]
-            if added or self._added(scheme) or rejections != self._whole(scheme).rejections():
-                self._write(scheme, sorted(added, key=lambda concept: concept.id), rejections)
+            added.sort(key=lambda concept: concept.id)
+            made_from = self._work.store.path(self.parts[scheme]) / ADDED
+            before = made_from.read_text("ascii") if made_from.exists() else digest([], [])
+            if before != digest(added, rejections):
+                self._write(scheme, added, rejections)
         read += [(stated, Notes()) for stated in stated_concordances(self.opened().values())]
         reports = [
             ConcordanceReport(
@@ -182,6 +185,7 @@ class Vocabularies:
 
         def fill(folder: Path) -> ThesaurusReport:
             save_arrays(folder / "file", file.arrays)
+            (folder / ADDED).write_text(digest(added, rejections), "ascii")
             whole = extended(file, added) if added else file
             return _save(whole.rejecting(rejections), notes, folder)
 

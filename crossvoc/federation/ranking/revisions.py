@@ -57,7 +57,7 @@ class Reinference:
         shown[sparse.summed(space.grams, Sparse.of(space.shared[columns])).at] = 0
         fields = counted(Tokens.of(map(self._record, again.at.tolist())), space)
         rows = {name: sparse.scale_columns(m, shown) for name, m in fields.items()}
-        inferred = self._model.infer(self._model.matrices.batch(rows), concept[0])
+        inferred = self._model.infer(self._model.matrices.batch(rows), concept[:1])
         anew = inferred[:, space.columns([concept])].toarray()[:, 0]
         return Sparse(
             affected.at, Sparse(again.at, np.minimum(anew, again.values)).get(affected.at)

@@ -1,4 +1,4 @@
-"""Which stored record stands behind each row of the training matrices."""
+"""Which stored records stand behind each row of the training matrices."""
 
 from collections.abc import Mapping
 from typing import Self
@@ -7,22 +7,53 @@ import numpy as np
 
 from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.stored import Stored, array_field
+from crossvoc.core_vectors.vocabulary import Hashes, distinct
 
 
 class Origins(Stored):
+    """First the record that stands for each training row, in their order, and then its copies."""
+
     names = array_field()
     """Of the collections that were learned from."""
     collections = array_field()
-    """For each training record, a place in `names`."""
+    """For each record, a place in `names`."""
     rows = array_field()
     """And its row in that collection."""
+    works = array_field()
+    """And its training row."""
+    keys = array_field()
+    """For each training row, a digest of its records that no other row has."""
 
     @classmethod
-    def of(cls, rows: Mapping[str, Places], kept: Places) -> Self:
-        """`rows` are those that were taken of each collection, and `kept` places among them all."""
+    def of(cls, rows: Mapping[str, Places], works: Places, digests: Hashes) -> Self:
+        """`rows` are taken of each collection. Copies among them have one number in `works`."""
+        firsts, works = distinct(works.astype(np.uint64))
+        keys = digests[firsts]
+        np.add.at(keys, works, digests)
+        order = keys.argsort(kind="stable")  # a corpus may have the very same record several times
+        keys[order] += (np.arange(len(keys)) - keys[order].searchsorted(keys[order])).astype(
+            np.uint64
+        )
         owners = np.arange(len(rows), dtype=np.int32).repeat([len(own) for own in rows.values()])
+        order = np.append(firsts, np.delete(np.arange(len(works)), firsts))
         return cls.from_fields(
             names=np.array(list(rows), str),
-            collections=owners[kept],
-            rows=np.concatenate([np.zeros(0, np.int32), *rows.values()], dtype=np.int32)[kept],
+            collections=owners[order],
+            rows=np.concatenate([np.zeros(0, np.int32), *rows.values()], dtype=np.int32)[order],
+            works=works[order],
+            keys=keys,
+        )
+
+    def select(self, works: Places) -> Self:
+        """Of these training rows, in this order."""
+        places = np.full(len(self.keys), -1, np.int32)
+        places[works] = np.arange(len(works))
+        copies = len(places) + np.flatnonzero(places[self.works[len(places) :]] >= 0)
+        chosen = np.append(works, copies)
+        return self.from_fields(
+            names=self.names,
+            collections=self.collections[chosen],
+            rows=self.rows[chosen],
+            works=places[self.works[chosen]],
+            keys=self.keys[works],
         )

@@ -97,7 +97,8 @@ class Dictionary(Stored):
         assert isinstance(condition, Phrase | Prefix)
         texts = {condition.text: None}
         for word in hyphenated_words(condition.text):
-            texts[next(reversed(texts)).replace(word, re.sub(r"\W", "", word))] = None
+            written = re.compile(word.replace("-", r"\W"))
+            texts[written.sub(word.replace("-", ""), next(reversed(texts)))] = None
         ways = []
         for text in texts:
             parts = [self._spelt(word) for word in words(text)]

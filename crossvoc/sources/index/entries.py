@@ -81,11 +81,14 @@ class Entries(Stored):
         return len(self.years)
 
 
-def unstemmed_entries(records: Iterable[Record]) -> Arrays:
-    """All that can be worked out for some records apart from the others. Reports are hashes."""
+def unstemmed_entries(records: Iterable[Record], *, is_searched: bool = True) -> Arrays:
+    """All that can be worked out for some records apart from the others. Reports are hashes.
+
+    Records that are only learned from have nothing but the tokens that teach.
+    """
     writer = _EntryWriter()
     for record in records:
-        writer.add(record)
+        writer.add(record) if is_searched else writer.add_tokens(record)
     return writer.arrays()
 
 
@@ -101,12 +104,15 @@ class _EntryWriter:
         self._titles: list[str] = []
         self._hyphenated: set[str] = set()
 
+    def add_tokens(self, record: Record, **further: Iterable[str]) -> None:
+        self._tokens.add(
+            record, joins=True, title=record.other_titles, text=_described(record), **further
+        )
+
     def add(self, record: Record) -> None:
         row, dated = len(self._years), years(record)
-        self._tokens.add(
+        self.add_tokens(
             record,
-            title=record.other_titles,
-            text=_described(record),
             author=map(spread_initials, record.authors),
             journal=[record.journal],
             publisher=[record.publisher],

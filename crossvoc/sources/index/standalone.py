@@ -7,9 +7,9 @@ import numpy as np
 
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.matrices import Counts, Matrices
+from crossvoc.core_vectors.numbering import term_space_of
 from crossvoc.core_vectors.parallel import in_one_process
 from crossvoc.core_vectors.sparse import Mask
-from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.term_vector import TermVector
 from crossvoc.core_vectors.tokens import Description
 from crossvoc.sources.index.boolean import BooleanIndex
@@ -33,7 +33,7 @@ def meeting(
     """
     entries = Entries.of(records)
     named = LabelTokens.own(labels)
-    space = TermSpace.of([entries.tokens], named, ())
+    space = term_space_of([entries.tokens], named, ())
     matrices = Matrices.of(
         space, Counts.of([], space), Counts.of([named], space), np.zeros(len(labels), np.uint8)
     )

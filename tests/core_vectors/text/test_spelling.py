@@ -1,6 +1,6 @@
 import pytest
 
-from crossvoc.core_vectors.term_space import TermSpace
+from crossvoc.core_vectors.numbering import term_space_of
 from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.core_vectors.text.spelling import compound_parts, gram_hashes
 from crossvoc.core_vectors.tokens import Tokens
@@ -27,7 +27,7 @@ def test_a_compound_splits_where_its_parts_are_commoner(word, own, parts):
 @pytest.mark.parametrize("in_a_record", ["", "Paketkennzeichnung"])
 def test_parts_are_found_where_the_stemmer_cuts_them_otherwise(in_a_record):
     text = f"{'Paket Kennzeichnung ' * 3}{in_a_record}"
-    space = TermSpace.of([Tokens.of([Record("1", text, "de")])], Tokens.of(()), ())
+    space = term_space_of([Tokens.of([Record("1", text, "de")])], Tokens.of(()), ())
     (word,) = analyzer("de").vector("Paketkennzeichnung")
     assert {part.spelling for part in space.parts_of(word)} == {"paket", "kennzeichnung"}
 

@@ -1,15 +1,20 @@
 """Changes take effect, also when they are too few for a build to train again."""
 
 import json
+import random
 import shutil
 
 import pytest
 
+from crossvoc.core_vectors import numbering
+from crossvoc.federation.build import corpus
 from crossvoc.transformers.model import Model
 
 
-@pytest.fixture
-def copy(library, project):
+@pytest.fixture(params=["all counted again", "only the changes counted"])
+def copy(library, project, request, monkeypatch):
+    if request.param == "only the changes counted":
+        monkeypatch.setattr(corpus, "WORTH_UPDATING", 0)
     shutil.copytree(library.config.parent, project.folder, dirs_exist_ok=True)
     return project
 
@@ -62,6 +67,72 @@ def test_a_new_records_words_and_codes_are_found_and_mapped_and_a_deleted_ones_a
     assert federation.review.complete("Z9") == []
     files = (path for path in copy.store.rglob("*") if path.is_file())
     assert [path for path in files if b"zeppelin" in path.read_bytes().lower()] == []
+
+
+def counts(federation):
+    """What was counted, by the terms' names, since their columns differ between two learnings."""
+    model = federation.snapshot().model
+    space, found = model.matrices.space, {}
+    for column in space.in_use.nonzero()[0].tolist():
+        term = space.term(column)
+        found[term.scheme, term.id] = model.matrices.df[column], term.spelling
+    for to in ("topics", "classes"):
+        factors = model.transformers["association"].tables(to).in_title.tocoo()
+        for word, concept, z in zip(*factors.coords, factors.data.tolist(), strict=True):
+            found[space.ids[word], to, space.ids[space.span(to)[concept]]] = round(z, 4)
+        found[to] = len(model.transformers["similarity"].tables(to).keys)
+    return found
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_counts_after_small_changes_are_those_of_a_new_build(copy, seed):
+    rng = random.Random(seed)
+    records = list(map(json.loads, (copy.folder / "catalogue.jsonl").read_text().splitlines()))
+    for round in range(3):
+        del records[rng.randrange(len(records))]
+        edited, other = rng.sample(records, 2)
+        edited["title"] = f"{other['title']} novelty{'xyz'[round]}"
+        records.insert(rng.randrange(len(records)), other)  # the very same record twice
+        records.append({"id": f"n{round}", "title": "Airships", "classes": [f"Z{round}"]})
+        assert not copy.write("catalogue.jsonl", records).open().build().learned
+    updated = counts(copy.open())
+    assert copy.open().build(relearn=True).learned
+    assert updated == counts(copy.open())
+
+
+def test_a_new_aligned_text_teaches_its_words_and_a_deleted_one_no_longer_does(
+    project, monkeypatch
+):
+    def text(n, english, german):
+        return {"id": str(n), "language": "en", "text": {"en": english, "de": german}}
+
+    def translations(word):
+        found = federation.map(word, "text:en", "text:de", methods=["alignment"])
+        return [term.label for term in found.terms if term.label != word][:1]
+
+    monkeypatch.setattr(corpus, "WORTH_UPDATING", 0)
+    pairs = [("dike", "Deich"), ("ship", "Schiff"), ("tide", "Flut"), ("wind", "Sturm")]
+    texts = [text(n, *pairs[n % 4]) for n in range(200)]
+    config = 'language = "en"\n[sources.texts]\npath = "texts.jsonl"\n'
+    project.write("crossvoc.toml", config)
+    federation = project.write("texts.jsonl", [*texts, text("a", "gull", "Möwe")]).built()
+    assert (translations("gull"), translations("kelp")) == (["möwe"], [])
+    alone = [{"id": "b", "text": "gull"}, {"id": "c", "text": "Möwe", "language": "de"}]
+    project.write("texts.jsonl", [*texts, text("d", "kelp dike", "Tang Deich"), *alone])
+    assert not federation.build().learned
+    assert list(map(translations, ("gull", "kelp", "ship"))) == [[], ["tang"], ["schiff"]]
+
+
+def test_more_new_words_than_there_is_room_for_make_the_build_learn_again(project, monkeypatch):
+    monkeypatch.setattr(numbering, "SPARE_WORDS", 3)
+    project.write("crossvoc.toml", '[sources.notes]\npath = "notes.jsonl"\n')
+    notes = [{"id": str(n), "title": "Dikes"} for n in range(100)]
+    federation = project.write("notes.jsonl", notes).built()
+    project.append("notes.jsonl", [{"id": "a", "title": "Kelp, gulls and terns"}])
+    assert not federation.build().learned
+    report = project.append("notes.jsonl", [{"id": "b", "title": "Seals"}]).open().build()
+    assert report.learned and "too many new terms of text:en" in report.learning_reason
+    assert [hit.id for hit in federation.search("seals OR terns", sort="title").hits] == ["a", "b"]
 
 
 def test_inference_repeats_only_for_what_changed(library, copy, inferred_rows):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from crossvoc.cli import progress
-from crossvoc.core_vectors import term_space, tokens
+from crossvoc.core_vectors import numbering, tokens
 from crossvoc.federation import Advance, Federation
 from crossvoc.federation.build import collections, inference
 
@@ -43,7 +43,7 @@ def test_a_build_in_pieces_equals_one_in_a_single_piece(project, monkeypatch):
     monkeypatch.setattr(collections, "BYTES_AT_ONCE", 500)
     monkeypatch.setattr(tokens, "STEMMED_AT_ONCE", 15)
     monkeypatch.setattr(tokens, "TOKENS_AT_ONCE", 100)
-    monkeypatch.setattr(term_space, "SPLIT_AT_ONCE", 3)
+    monkeypatch.setattr(numbering, "SPLIT_AT_ONCE", 3)
     monkeypatch.setattr(inference, "ROWS_AT_ONCE", 2)
     pieces.build()
     assert whole.snapshot().model.matrices.space.parts.nnz == 2  # Deichschutz

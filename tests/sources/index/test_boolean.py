@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from crossvoc.core_vectors import parallel, term_space, tokens
+from crossvoc.core_vectors import numbering, parallel, tokens
 from crossvoc.core_vectors.term_vector import Term, TermVector
 from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.sources.index.entries import Entries
@@ -95,7 +95,7 @@ def test_a_condition_finds_these_records(condition, expected):
 
 def test_hits_with_many_words_are_analysed_without_a_fork(monkeypatch):
     monkeypatch.setattr(tokens, "STEMMED_AT_ONCE", 2)
-    monkeypatch.setattr(term_space, "SPLIT_AT_ONCE", 2)
+    monkeypatch.setattr(numbering, "SPLIT_AT_ONCE", 2)
     monkeypatch.setattr(parallel, "_usable_cores", lambda: 2)
     monkeypatch.delattr(os, "fork")
     cores = parallel.cores()

@@ -6,7 +6,7 @@ from itertools import pairwise, product
 
 import pytest
 
-from crossvoc.core_vectors.term_space import TermSpace
+from crossvoc.core_vectors.numbering import term_space_of
 from crossvoc.core_vectors.tokens import Tokens
 from crossvoc.sources.index.dictionary import Dictionary
 from crossvoc.sources.index.standalone import meeting
@@ -63,7 +63,7 @@ def test_near_words_are_found_within_one_value_and_one_record(seed):
 )
 def test_a_correction_is_the_commonest_word_one_slip_away(typed, meant):
     tokens = Tokens.of([Record("", "Harbour ball bill ball Küste", "en")])
-    dictionary, _ = Dictionary.of([tokens], (), TermSpace.of([tokens], Tokens.of(()), ()))
+    dictionary, _ = Dictionary.of([tokens], (), term_space_of([tokens], Tokens.of(()), ()))
     assert dictionary.correction(typed) == meant
 
 
