@@ -63,6 +63,15 @@ def application(names: Iterable[str] = COMMANDS) -> typer.Typer:
     return app
 
 
+def _defer_numpys_tools() -> None:
+    """scipy reads every attribute of numpy, which would import these: a tenth of a cold search."""
+    import lazy_loader
+    import numpy
+
+    for name in ("f2py", "testing", "ma", "polynomial", "ctypeslib"):
+        vars(numpy).setdefault(name, lazy_loader.load(f"numpy.{name}", suppress_warning=True))
+
+
 def _print_version(wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
@@ -81,6 +90,7 @@ def _crossvoc(
 
     New here? Try `crossvoc demo`. Then, in a folder of your files: init, build, search.
     """
+    _defer_numpys_tools()
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -89,6 +99,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     gc.set_threshold(300_000)  # imports and builds make many objects, and few cycles
     atexit.register(gc.freeze)  # nor is it worth looking for any at the end
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "true")  # or it reads every package's list
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the work is spread by processes
     first = sys.argv[1:2] if arguments is None else arguments[:1]
     app = application(COMMANDS.keys() & first or COMMANDS)
     try:

@@ -145,7 +145,7 @@ def _render(parts: Iterable[RenderableType], stream: TextIO) -> str:
     from rich.console import Console
 
     page = io.StringIO()
-    console = Console(file=page, width=width(stream), force_terminal=stream.isatty())
+    console = Console(file=page, width=width(stream), force_terminal=stream.isatty(), emoji=False)
     for part in parts:
         console.print(text(part) if isinstance(part, str) else part)
     return "".join(f"{line.rstrip()}\n" for line in page.getvalue().splitlines())

@@ -1,6 +1,5 @@
 """Relations between two words, and how records keep them."""
 
-import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -13,11 +12,12 @@ from crossvoc.core_vectors.sparse import Floats, Places, ranges
 from crossvoc.core_vectors.stored import Stored, array_field
 from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.core_vectors.vocabulary import stable_hashes
+from crossvoc.files.patterns import regex
 
 Kind = Literal["noun_phrase", "subject_verb", "object_verb", "adverb_verb"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
-_BOUNDARY = re.compile(r"[;!?()\[\]|–—。、，；：！？।]|[.,:](?!\d)|\s-+\s|\n\s*\n")
+_BOUNDARY = regex(r"[;!?()\[\]|–—。、，；：！？।]|[.,:](?!\d)|\s-+\s|\n\s*\n")
 
 
 class Relation(NamedTuple):

@@ -1,6 +1,5 @@
 """Records as sequences of numbered words and subjects, before any common vocabulary is fixed."""
 
-import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -17,6 +16,7 @@ from crossvoc.core_vectors.term_vector import Scheme, language_of, text_scheme
 from crossvoc.core_vectors.text.analysis import analyzer, cased_words, fold, spellings
 from crossvoc.core_vectors.vocabulary import Hashes, Strings, distinct, stable_hashes
 from crossvoc.files.arrays import Arrays, nest
+from crossvoc.files.patterns import regex
 
 AUTHORS, FACTS = "#author", "#fact"
 WORD_FIELDS = ("title", "text", "table", "author", "journal", "publisher")
@@ -30,10 +30,10 @@ STEMMED_AT_ONCE = 50_000  # words; fewer are not worth another process
 # Larger blocks take more memory, and smaller ones look their words up more often.
 TOKENS_AT_ONCE, ROW_COST = 1_000_000, 60  # a row counts as so many tokens, for its n-grams
 
-_SUBTITLE = re.compile(r"[:;?!]\s|\s[-/–=]\s|\s\(")
-_SENTENCE_END = re.compile(r"(?<=\w{3})[.!?]\s|[。！？]")
-_HYPHENATED = re.compile(r"(?<![^\W\d_])[^\W\d_]++(?:-[^\W\d_]+)+")
-_FROM_A_HYPHEN = re.compile(r"-[-\w]+")  # far quicker to look for than a word's start
+_SUBTITLE = regex(r"[:;?!]\s|\s[-/–=]\s|\s\(")
+_SENTENCE_END = regex(r"(?<=\w{3})[.!?]\s|[。！？]")
+_HYPHENATED = regex(r"(?<![^\W\d_])[^\W\d_]++(?:-[^\W\d_]+)+")
+_FROM_A_HYPHEN = regex(r"-[-\w]+")  # far quicker to look for than a word's start
 
 
 class Indexed(Protocol):

@@ -12,9 +12,10 @@ from typing import NamedTuple, Protocol
 from xxhash import xxh3_64_hexdigest
 
 from crossvoc.files.errors import UsageError
+from crossvoc.files.patterns import regex
 from crossvoc.sources.record import Record
 
-_ROW_OF_A_FILE = re.compile(r"\.[A-Za-z]")
+_ROW_OF_A_FILE = regex(r"\.[A-Za-z]")
 
 
 class RecordLookup(Protocol):

@@ -10,6 +10,7 @@ from itertools import chain, islice
 from crossvoc.files import limits
 from crossvoc.files.errors import InputError, Notes, Place
 from crossvoc.files.members import Member
+from crossvoc.files.patterns import regex
 
 Row = tuple[Place, list[str]]
 
@@ -17,7 +18,7 @@ DELIMITERS = ",;\t|"
 SAMPLE_LINES = 60  # more lines outvote a long title better, and take longer to weigh
 SAMPLE_CHARACTERS = 50_000
 _ONE_COLUMN = "\x1f"  # a delimiter that no text has
-_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
+_DECLARED = regex(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 
 
 def header_key(header: str) -> str:

@@ -5,7 +5,6 @@ import errno
 import glob
 import io
 import os
-import re
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
@@ -14,9 +13,10 @@ from functools import partial
 from pathlib import Path
 
 from crossvoc.files.errors import CrossvocError
+from crossvoc.files.patterns import regex
 
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
+_FORMULA = regex(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_NUMBER = regex(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
 
 
 def write_atomically(path: Path, content: bytes | str, *, like: Path | None = None) -> None:

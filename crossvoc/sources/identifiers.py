@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from crossvoc.files.patterns import regex
 from crossvoc.sources.record import Record
 
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
-_DOI = re.compile(r"(?<!\d)10\.\d{4,9}(?:\.\d+)*/[^\s\"“”]+")
-_ISBN = re.compile(r"(?<![\d-])(?:97[89][- ]?)?(?:\d[- ]?){9}[\dXx](?![\dXx])")
-_ISSN = re.compile(r"(?<!\d)(\d{4})[- ]?(\d{3}[\dXx])(?!\d)")
+_DOI = regex(r"(?<!\d)10\.\d{4,9}(?:\.\d+)*/[^\s\"“”]+")
+_ISBN = regex(r"(?<![\d-])(?:97[89][- ]?)?(?:\d[- ]?){9}[\dXx](?![\dXx])")
+_ISSN = regex(r"(?<!\d)(\d{4})[- ]?(\d{3}[\dXx])(?!\d)")
 _BRACKETS = {")": "(", "]": "[", ">": "<", "}": "{"}
 # How each kind stands in running text. A number that has no check digit needs its label or link.
-_IN_TEXT = re.compile(
+_IN_TEXT = regex(
     r"(?=[\dahiopuw])(?<![^\W_])(?:"
     r"(?P<urn>urn:[a-z0-9][a-z0-9-]{1,31}:[^\s\"“”]+)"
     r"|(?P<doi>10\.\d{4,9}(?:\.\d+)*/[^\s\"“”]+)"

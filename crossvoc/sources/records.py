@@ -12,6 +12,7 @@ from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.core_vectors.text.languages import language_code
 from crossvoc.files.errors import InputError, Place
 from crossvoc.files.members import Member, expand, members
+from crossvoc.files.patterns import regex
 from crossvoc.sources.plugin import Collection, Context
 from crossvoc.sources.record import Record
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from crossvoc.sources.formats.reading import ReadingContext
     from crossvoc.sources.formats.versions import Version
 
-_ABOUT_THE_DATA = re.compile(r"(readme|licen[cs]e|copying)(\.txt|\.md)?", re.IGNORECASE)
+_ABOUT_THE_DATA = regex(r"(readme|licen[cs]e|copying)(\.txt|\.md)?", re.IGNORECASE)
 
 
 class Records(Collection):

@@ -1,15 +1,15 @@
 """The concepts that no file states, which are known from records and concordances alone."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from crossvoc.core_vectors.term_vector import Scheme
+from crossvoc.files.patterns import regex
 from crossvoc.thesauri import spelling
 from crossvoc.thesauri.implied import with_implied_concepts
 from crossvoc.thesauri.thesaurus import Concept, Thesaurus
 
-_FINAL_PERIOD = re.compile(r"(?<=[^.]{3})\.$")  # but not that of "U.S."
+_FINAL_PERIOD = regex(r"(?<=[^.]{3})\.$")  # but not that of "U.S."
 
 
 class CodeList:

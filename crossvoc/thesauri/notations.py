@@ -7,21 +7,22 @@ from itertools import islice
 from typing import NamedTuple
 
 from crossvoc.core_vectors.term_vector import Scheme
+from crossvoc.files.patterns import regex
 
 LONGEST = 80  # characters of a notation; each may imply a class
 SAMPLE = 500  # codes whose shape tells the classification, where its name does not
 FITTING_SHARE = 0.9  # of them; catalogues have some stray codes
 
 # A number may have segmentation marks (551.46/08), lack leading zeros (25.04), or be shelved.
-_DEWEY = re.compile(r"([0-9]{3}|[0-9]{1,2}(?=\.[0-9]))(?:[/']?\.([0-9/']*))?([ -].*)?")
-_LCC = re.compile(
+_DEWEY = regex(r"([0-9]{3}|[0-9]{1,2}(?=\.[0-9]))(?:[/']?\.([0-9/']*))?([ -].*)?")
+_LCC = regex(
     r"([A-HJ-NP-VZ][A-Z]{0,2}) ?(?:([0-9]{1,4})(\.[0-9]+)?(?: ?\.? ?([A-Z][0-9]+))?([ .A-Z-].*)?)?"
 )
-_RVK = re.compile(r"([A-Z])(?:([A-Z])(?: ?([0-9]{3,6})([ .-].*)?)?)?")
-_UDC = re.compile(r"[\[(=]*[0-9][0-9.+/:=()\[\]\"'*`-]*(?<![0-9]{4})([ (]?[^\W\d].*)?")
-_UDC_JOINT = re.compile(r"[+:]+(?![^(]*\))")
-_RANGE = re.compile(r"([A-Z]{1,3}) ?([0-9]+(?:\.[0-9]+)?) ?- ?(?:\1 ?)?([0-9]+(?:\.[0-9]+)?)")
-_POINT = re.compile(r"([A-Z]{1,3}) ?([0-9]+(?:\.[0-9]+)?)")
+_RVK = regex(r"([A-Z])(?:([A-Z])(?: ?([0-9]{3,6})([ .-].*)?)?)?")
+_UDC = regex(r"[\[(=]*[0-9][0-9.+/:=()\[\]\"'*`-]*(?<![0-9]{4})([ (]?[^\W\d].*)?")
+_UDC_JOINT = regex(r"[+:]+(?![^(]*\))")
+_RANGE = regex(r"([A-Z]{1,3}) ?([0-9]+(?:\.[0-9]+)?) ?- ?(?:\1 ?)?([0-9]+(?:\.[0-9]+)?)")
+_POINT = regex(r"([A-Z]{1,3}) ?([0-9]+(?:\.[0-9]+)?)")
 
 Parents = tuple[str, ...] | None
 """The classes directly above a notation; None if it is no notation of the classification."""

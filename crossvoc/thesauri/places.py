@@ -14,6 +14,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from crossvoc.files.patterns import regex
+
 if TYPE_CHECKING:
     from babel import Locale
 
@@ -23,7 +25,7 @@ _NO_PLACES = frozenset({"XA", "XB", "ZZ", "QO", "UN", "EA"})  # for tests, or no
 # Where the EU, the ECB, the UN and the World Bank depart from ISO 3166.
 _AGENCY_CODES = {"UK": "GB", "EL": "GR", "XKX": "XK", "EA": "EZ", "U2": "EZ", "EMU": "EZ"}
 _AGENCY_CODES |= {"EUU": "EU", "WLD": WORLD, "W00": WORLD, "W1": WORLD, "WORLD": WORLD}
-_MEMBERS = re.compile(r"(EU|EA)_?\d\d(_\d{4})?")  # EU27_2020, EA19
+_MEMBERS = regex(r"(EU|EA)_?\d\d(_\d{4})?")  # EU27_2020, EA19
 # CLDR has these as variants, which Babel leaves out.
 _ENGLISH_VARIANTS = {
     "GB": ["UK", "Britain", "Great Britain"],
@@ -40,8 +42,8 @@ _ENGLISH_VARIANTS = {
 }
 _FILLERS = frozenset({"of", "the", "and", "s"})
 _ABBREVIATIONS = {"rep": "republic", "dem": "democratic", "st": "saint", "fed": "federated"}
-_FORM_OF_STATE = re.compile(r"(?i)(?:[ .]|rep|republic|arab|islamic|the|of|rb|mainland)+")
-_BRACKETS = re.compile(r" ?\([^()]*\)| - \d.*| (?:city|national) average$")
+_FORM_OF_STATE = regex(r"(?i)(?:[ .]|rep|republic|arab|islamic|the|of|rb|mainland)+")
+_BRACKETS = regex(r" ?\([^()]*\)| - \d.*| (?:city|national) average$")
 
 
 @lru_cache(maxsize=64)

@@ -3,26 +3,27 @@
 import re
 
 from crossvoc.core_vectors.text.analysis import fold
+from crossvoc.files.patterns import regex
 
 SUBDIVISIONS = 12  # of one heading; catalogues write up to six
 
-_URI = re.compile(r"[a-z][a-z0-9+.-]*://|urn:", re.IGNORECASE)
-_WEB = re.compile(r"^https?://(www\.)?")
-_GAPS = re.compile(r"[\s,_‐-―-]+")
-_MARKS = re.compile(r"[\s._]|(?<![0-9])-|-(?![0-9])")  # 31-33 is a range, and not 3133
-_NUMBER = re.compile(r"([0-9]+)(?:[.,]([0-9]+))?")
-_SECTION = re.compile(r"([A-Za-z]) ?([0-9][0-9.]*)")
-_AGENCY = re.compile(r"([A-Za-z]{2,})([0-9]*)([-_: ])\s*(\S.*)")
-_SUBDIVISION = re.compile(r"--|—|\s–\s")
-_WITH_SUBHEADINGS = re.compile("mesh|emtree", re.IGNORECASE)
-_WORD = re.compile(r"[^\W\d_]{3}|[^\W\x00-\x7f]")
+_URI = regex(r"[a-z][a-z0-9+.-]*://|urn:", re.IGNORECASE)
+_WEB = regex(r"^https?://(www\.)?")
+_GAPS = regex(r"[\s,_‐-―-]+")
+_MARKS = regex(r"[\s._]|(?<![0-9])-|-(?![0-9])")  # 31-33 is a range, and not 3133
+_NUMBER = regex(r"([0-9]+)(?:[.,]([0-9]+))?")
+_SECTION = regex(r"([A-Za-z]) ?([0-9][0-9.]*)")
+_AGENCY = regex(r"([A-Za-z]{2,})([0-9]*)([-_: ])\s*(\S.*)")
+_SUBDIVISION = regex(r"--|—|\s–\s")
+_WITH_SUBHEADINGS = regex("mesh|emtree", re.IGNORECASE)
+_WORD = regex(r"[^\W\d_]{3}|[^\W\x00-\x7f]")
 # Not NA, which is a class of LCC and a country, nor "other", which classifications have.
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = regex(
     r"[\W_]*+(|n[/.] ?a|k\. ?a|none|null|nan|tbd|unknown|unclassified|unassigned|unbekannt"
     r"|not (applicable|available|assigned|classified|specified)|keine angabe)[\W_]*",
     re.IGNORECASE,
 )
-_ORGANISATION = re.compile(r"\([A-Za-z][\w:/-]*\)\s*(\S+)")
+_ORGANISATION = regex(r"\([A-Za-z][\w:/-]*\)\s*(\S+)")
 
 
 def is_uri(text: str) -> bool:

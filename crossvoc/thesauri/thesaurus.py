@@ -12,6 +12,7 @@ import numpy as np
 from crossvoc.core_vectors.term_vector import Relation, Scheme
 from crossvoc.core_vectors.vocabulary import Strings, Vocabulary
 from crossvoc.files.arrays import Arrays, nest, part
+from crossvoc.files.patterns import regex
 from crossvoc.thesauri.concept import Concept
 from crossvoc.thesauri.concordance import Concordance, Link
 from crossvoc.thesauri.index import Index
@@ -22,7 +23,7 @@ __all__ = ["Concept", "Match", "Thesauri", "Thesaurus"]
 
 COMPLETION_WINDOW = 2000  # labels looked at for one prefix: a wider choice against a slower answer
 
-_TREE_NUMBER = re.compile(r"^[A-Z][0-9]{2}(?:\.[0-9]+)*$", re.MULTILINE)
+_TREE_NUMBER = regex(r"^[A-Z][0-9]{2}(?:\.[0-9]+)*$", re.MULTILINE)
 
 Rejection = tuple[str, Scheme, str]
 """A concept, and the scheme and concept to which a concordance says that it does not lead."""

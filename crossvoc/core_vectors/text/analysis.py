@@ -16,6 +16,7 @@ import Stemmer
 
 from crossvoc.core_vectors.term_vector import Term, TermVector, text_scheme
 from crossvoc.core_vectors.text.languages import language_code
+from crossvoc.files.patterns import regex
 
 CACHED_STEMS = 500_000  # for each language; about 80 MB when full, and then it starts afresh
 
@@ -27,21 +28,21 @@ _SILENT = (
 )
 # Normalisation would glue "TM" to a word, and turn an accent used as apostrophe into a space.
 _REPLACED = {"’": "'", "‘": "'", "ʼ": "'", "´": "'", "™": " ", "℠": " "}
-_IRREGULAR = re.compile(f"[{_SILENT}{''.join(_REPLACED)}]")
+_IRREGULAR = regex(f"[{_SILENT}{''.join(_REPLACED)}]")
 
 _MARKS = "".join(c for c in map(chr, range(0x300, 0x2100)) if unicodedata.category(c)[0] == "M")
 _SYLLABLES = "\u3005\u3400-\u9fff\uac00-\ud7a3\U00020000-\U000323af"  # Han, Hangul
 # Scripts that put no space after each word: those, and Thai, Lao, Burmese, Khmer and kana.
 _UNSPACED = f"{_SYLLABLES}\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff"
-_BEYOND_ALPHABETS = re.compile("[^\x00-\u0dff\u1e00-\u2bff]")
+_BEYOND_ALPHABETS = regex("[^\x00-\u0dff\u1e00-\u2bff]")
 
 # Text of Latin-1 and common punctuation has the same words by a table, five times as quickly.
-_BEYOND_PLAIN = re.compile(r"[^\x00-\x22$-&(-*,-\xff\u2010-\u205e]")
+_BEYOND_PLAIN = regex(r"[^\x00-\x22$-&(-*,-\xff\u2010-\u205e]")
 ODD_STRETCH = 60  # characters after another one that go without; fewer slow other scripts down
 _SPACES = bytes(n if chr(n).isalnum() else 32 for n in range(256))
 
 _CLITIC = r"(?:s|d|m|ll|re|ve)\b"
-_WORD = re.compile(
+_WORD = regex(
     rf"""( [a-z0-9{_MARKS}\w]+
            (?: (?=['+\#])
                (?: (?<=\b[a-z]) (?:\+\+|\#) (?![^\W\d])          # C++, C#
@@ -55,13 +56,13 @@ _WORD = re.compile(
 
 # Languages in which people leave accents out. Elsewhere a letter with one is another letter.
 _OPTIONAL_ACCENTS = {"ca", "de", "en", "es", "fr", "it", "nl", "pt", "ro"}
-_ACCENT = re.compile("(?<=[a-z])(?!(?<=n)\u0303)[\u0300-\u036f]+")  # all but that of ñ
+_ACCENT = regex("(?<=[a-z])(?!(?<=n)\u0303)[\u0300-\u036f]+")  # all but that of ñ
 # Unicode does not take these apart, but people who lack the keys type the plain letters.
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", **dict(zip("łøđðħŧı", "loddhti", strict=True))})
-_ANY_ACCENT = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+")
-_HAN = re.compile("[\u3400-\u9fff\U00020000-\U000323af]")
+_ANY_ACCENT = regex("(?<=[a-zα-ω])[\u0300-\u036f]+")
+_HAN = regex("[\u3400-\u9fff\U00020000-\U000323af]")
 # Capitals that make a function word a name: IT, WHO, hepatitis A. Not among other capitals.
-_ACRONYM = re.compile(
+_ACRONYM = regex(
     r"""( [A-Z] (?![a-z]) (?<!\w.) (?<![A-Z]{2}\ .)
           (?: (?<=\w[ -].) (?![\w'+\#]) | (?!(?<=A)ND\b|(?<=O)R\b|(?<=N)OT\b) [A-Z]{1,3} \b )
           (?!\ [A-Z]{2}) (?!'(?!s\b)) )""",

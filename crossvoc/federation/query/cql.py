@@ -34,6 +34,7 @@ from crossvoc.federation.query.tree import (
 )
 from crossvoc.federation.query.vendors import table
 from crossvoc.files.errors import UsageError
+from crossvoc.files.patterns import regex
 from crossvoc.sources.request import (
     AllOf,
     AnyOf,
@@ -139,7 +140,7 @@ class _Lexeme(NamedTuple):
 
 
 _END = _Lexeme("end", "")
-_LEXEME = re.compile(
+_LEXEME = regex(
     r"""(?P<symbol>==|<>|<=|>=|[=<>]) | (?P<mark>[()/]) | "(?P<quoted>(?:[^"\\]|\\.)*)"
       | (?P<word>[^\s()=<>"/]+) | (?P<stray>")""",
     re.VERBOSE | re.DOTALL,

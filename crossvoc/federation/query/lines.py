@@ -3,11 +3,12 @@
 import re
 
 from crossvoc.files.errors import UsageError
+from crossvoc.files.patterns import regex
 
-_NUMBERED = re.compile(r"(#\s?)?(\d{1,4})([.):]?)(?:\s+(?!(?:and|or|not|adj\d*)\s)(.+))?", re.I)
-_COUNT = re.compile(r"(?:\t *\d[\d,. ]*(?:\t.*)?| \(\d[\d,]*\)|(?<=[\]/.]) \d[\d,]*)$")
-_COMBINATION = re.compile(r"\(*#?\d{1,4}\)*(?: (?:and|or|not) \(*#?\d{1,4}\)*)+", re.IGNORECASE)
-_REFERS = re.compile(
+_NUMBERED = regex(r"(#\s?)?(\d{1,4})([.):]?)(?:\s+(?!(?:and|or|not|adj\d*)\s)(.+))?", re.I)
+_COUNT = regex(r"(?:\t *\d[\d,. ]*(?:\t.*)?| \(\d[\d,]*\)|(?<=[\]/.]) \d[\d,]*)$")
+_COMBINATION = regex(r"\(*#?\d{1,4}\)*(?: (?:and|or|not) \(*#?\d{1,4}\)*)+", re.IGNORECASE)
+_REFERS = regex(
     r"#\d|\b(?:and|or)/\d|^limit \d|^\(*\d+ (?:and|or|not) |\b(?:and|or|not) \d+\)*$", re.I
 )
 _OPERATOR = r"(?:and|or|not|adj\d*)"

@@ -17,6 +17,7 @@ from crossvoc.federation.query.grammar import (
 from crossvoc.federation.query.tree import MAX_LINES, QueryNode, split
 from crossvoc.federation.query.vendors import Vendor, table
 from crossvoc.files.errors import UsageError, suggestion
+from crossvoc.files.patterns import regex
 from crossvoc.sources.request import AllOf, AnyOf, Equals, LineReference, joined
 from crossvoc.thesauri.subheadings import NAMES
 
@@ -46,7 +47,7 @@ FIELDS = table(
     },
     " ",
 )
-GENRES = re.compile(
+GENRES = regex(
     r"(?:randomi[sz]ed controlled|controlled clinical|clinical) trial|(?:systematic )?review"
     r"|meta.analysis|journal article|article|case reports|letter|editorial|observational study"
 )
@@ -55,7 +56,7 @@ _END = r"(?=[\s)]|$)"
 _CODES = r"(?:[a-z]{2}|sa_year|m_titl)(?:\s?,\s?[a-z]{2}){0,20}"
 _SUFFIX = rf"\.(?:\({_CODES}\)\.?|{_CODES}\.?|\s{_CODES}\.){_END}"
 _SLASH = rf"/(?P<subheadings>[a-z]{{2}}(?:\s?,\s?[a-z]{{2}}){{0,80}})?{_END}"
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"""(?P<sets>(?:and|or)/\s?\d[\d\s,-]*(?<=\d)) | (?P<near>adj\d{{0,9}})(?=[\s("])
       | (?P<sign>[()]|(?:and|or|not)(?=[\s("]|$))
       | (?P<suffix>{_SUFFIX}) | (?P<slash>{_SLASH})
@@ -64,14 +65,14 @@ _TOKEN = re.compile(
       | (?P<stray>\S)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_COMMENT = re.compile(r"(?:(?<=[\s./])|^)\[[^\[\]]*\]")
+_COMMENT = regex(r"(?:(?<=[\s./])|^)\[[^\[\]]*\]")
 # Papers print `exp Wounds and Injuries/`, where Ovid wants quotes.
-_LOST_QUOTES = re.compile(r"\b(exp \*?)((?:(?!\bexp )[\w ,&'-]){1,120})(?=/)", re.IGNORECASE)
-_LIMIT = re.compile(r"limit #?(\d{1,4}) to (.+)", re.IGNORECASE)
-_SAME_SET = re.compile(r"remove duplicates from #?(\d{1,4})", re.IGNORECASE)
+_LOST_QUOTES = regex(r"\b(exp \*?)((?:(?!\bexp )[\w ,&'-]){1,120})(?=/)", re.IGNORECASE)
+_LIMIT = regex(r"limit #?(\d{1,4}) to (.+)", re.IGNORECASE)
+_SAME_SET = regex(r"remove duplicates from #?(\d{1,4})", re.IGNORECASE)
 
 # A field code after a word that is no address; adj3; or/1-2; a slash that ends a heading.
-_SURE = re.compile(
+_SURE = regex(
     r"""(?:^|[\s("])(?:[^\s.@/]{1,80}|\S{0,80}[)"])
             (?:\.(?:ti|ab|mp|kf|kw|hw|dz)\.?
               | \.(?:tw|au|pt|sh|fs|jn|jw|lg|yr|af|ui|pb|is|ib|do|ot)\.
@@ -81,7 +82,7 @@ _SURE = re.compile(
       | (?:^|[\s(])exp\ [*"\w][^/\n]{0,120}(?<!\s)/(?:[a-z]{2}\b|(?=[\s)]|$))""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
-_HEADING_SIGN = re.compile(
+_HEADING_SIGN = regex(
     r"(?:^|[\s(])[^\s/.]{3,80}/(?:[a-z]{2})?(?= (?:and|or|not) |\)|$)", re.I | re.M
 )
 

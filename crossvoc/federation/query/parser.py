@@ -38,6 +38,7 @@ from crossvoc.federation.query.tree import (
     split,
 )
 from crossvoc.files.errors import UsageError, suggestion
+from crossvoc.files.patterns import regex
 from crossvoc.sources.request import (
     AllOf,
     AnyOf,
@@ -61,7 +62,7 @@ RESERVED_FIELDS = ("title", "author", "year", "language", "genre")
 """No thesaurus may have these names. One that is named like another field hides that field."""
 IDENTIFIERS = ("isbn", "issn", "doi", "pmid")
 
-_CONTROLS = re.compile(r"(?![\t\n\r])[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
+_CONTROLS = regex(r"(?![\t\n\r])[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 
 
 def plain(text: str) -> Query:
@@ -132,18 +133,18 @@ class _OpenBracket(NamedTuple):
 
 _Items = Sequence[_QueryToken | _OpenBracket]
 _ANYWHERE = _Scope("any")
-_FIELD = re.compile(r"(\w[\w.-]*):(=(?=[^\s)]))?(?=[^\s)])")
-_TOKEN = re.compile(
+_FIELD = regex(r"(\w[\w.-]*):(=(?=[^\s)]))?(?=[^\s)])")
+_TOKEN = regex(
     rf"""[{QUOTES}](?P<phrase>[^{QUOTES}]*)[{QUOTES}](?:~\d{{1,9}})?(?!\w)
       | (?P<open>\() | (?P<close>\))
       | (?P<minus>(?<![^\s(])-(?=[^\W\d]|[({QUOTES}]))
       | (?P<word>(?:https?://|10\.\d{{4,9}}/)(?:[^\s()]|\([^\s()]*\))+ | [^\s()]+)""",
     re.VERBOSE,
 )
-_URI = re.compile(r"<?((?:https?://|urn:)[^\s<>]+?)>?[,;]?", re.IGNORECASE)
-_NAME = re.compile(r"[^\W\d]{2}[\w.-]{0,40}")
-_NEAR = re.compile(r"(NEAR|PRE)/(\d{1,9})")
-_YEARS = re.compile(r"(\d{1,4})?(?:\.\.|[-–])(\d{1,4})?|(\d{1,4})")
+_URI = regex(r"<?((?:https?://|urn:)[^\s<>]+?)>?[,;]?", re.IGNORECASE)
+_NAME = regex(r"[^\W\d]{2}[\w.-]{0,40}")
+_NEAR = regex(r"(NEAR|PRE)/(\d{1,9})")
+_YEARS = regex(r"(\d{1,4})?(?:\.\.|[-–])(\d{1,4})?|(\d{1,4})")
 
 
 class _QueryReader:

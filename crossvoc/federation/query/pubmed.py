@@ -9,6 +9,7 @@ from crossvoc.federation.query.grammar import Sign, Tag, Untagged, expression, t
 from crossvoc.federation.query.tree import QueryNode, Word, split
 from crossvoc.federation.query.vendors import Vendor, table
 from crossvoc.files.errors import UsageError, suggestion
+from crossvoc.files.patterns import regex
 from crossvoc.sources.request import AllOf, LineReference, Near, joined
 
 TAGS = table(
@@ -43,23 +44,23 @@ TAGS = table(
     ",",
 )
 # Citations and catalogues put words in brackets too: "Tide mills [abstract]", "Harrow, N. [ed]".
-UNMISTAKABLE = re.compile(
+UNMISTAKABLE = regex(
     r"mesh.*|mh|majr|tiab|ti|ab|tw|au|pt|dp|pdat|la|ta|sh|nm|pmid|title/abstract|all fields"
     r"|text words?|publication type|date - .*|supplementary concept"
 )
 
 _TAG = r"\[(?P<tag>[^\[\]]{1,40})\](?!(?!AND|OR|NOT)\w)"
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"""{_TAG} | "(?P<quoted>[^"]*)" | (?P<bracket>[()]) | \#(?P<line>\d{{1,4}})\b
       | (?P<word>(?:10\.\d{{4,9}}/[^\s\[]+(?=\[) | [^\s()"\[]
             | \[[^\s\[\]]{{1,9}}\](?!AND|OR|NOT)(?=\w))+)
       | (?P<stray>\S)""",
     re.VERBOSE,
 )
-_DATE_RANGE = re.compile(
+_DATE_RANGE = regex(
     r'"?(\d{4}[\d/]{0,6})"?\s?(?:\[[^\[\]]{1,30}\])?\s?:\s?"?(\d{4}[\d/]{0,6})"?(?=\s?\[)'
 )
-_HISTORY = re.compile(r"^Search:?\s+(?=\S)|\s+Sort by:.*$")
+_HISTORY = regex(r"^Search:?\s+(?=\S)|\s+Sort by:.*$")
 _HAS_AND_IN_NAMES = ("heading", "major", "subheading", "journal", "genre")
 
 

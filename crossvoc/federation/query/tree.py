@@ -6,6 +6,7 @@ from typing import assert_never
 
 from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.files.errors import UsageError
+from crossvoc.files.patterns import regex
 from crossvoc.sources.request import (
     AllOf,
     AnyOf,
@@ -35,12 +36,12 @@ QUOTES = '"“”„«»'
 # Two letters come first, so that "A* search" and "C#minor" are words, or a small one as in
 # "p#ediatric". A question mark is a wildcard only inside a word, and not before a new sentence.
 # A star inside a word with capitals, or before "innen", is German spelling: "Bürger*innen".
-TRUNCATED = re.compile(r"([^*?#]+[^*?#.,;:/-])\*+[,;]?")
-MASKED = re.compile(
+TRUNCATED = regex(r"([^*?#]+[^*?#.,;:/-])\*+[,;]?")
+MASKED = regex(
     r"(?!.*\*in(?:nen|$)|(?=.*\*\w).*[A-ZÄÖÜ])"
     r"(?:[^\W_]{2,}|[h-z](?=[?#]))(?:[*?#]+(?![A-Z][a-z])[^\W_]+)+[*#]*|[^\W\d_]{3,}#+"
 )
-_IS_WORD = re.compile(r"(?!(?:AND|OR|NOT|(?:NEAR|PRE)/\d+)$)\w[\w'’+/.&-]*")
+_IS_WORD = regex(r"(?!(?:AND|OR|NOT|(?:NEAR|PRE)/\d+)$)\w[\w'’+/.&-]*")
 
 
 @dataclass(frozen=True, slots=True)

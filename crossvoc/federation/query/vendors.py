@@ -8,12 +8,13 @@ from crossvoc.core_vectors.text.languages import language_code
 from crossvoc.federation.query.grammar import Tag, Untagged, whole, words_in
 from crossvoc.federation.query.tree import Heading
 from crossvoc.files.errors import UsageError
+from crossvoc.files.patterns import regex
 from crossvoc.sources.request import AllOf, Equals, Key, Phrase, Years
 from crossvoc.sources.servers.platforms import FIRST_YEAR, LAST_YEAR
 from crossvoc.thesauri.subheadings import subheading, without_subheading
 
 _DATE = r"(\d{4})((?:/\d\d?){0,2}|\d{4})"
-_SPAN = re.compile(rf"{_DATE}(?:\s*[-:]\s*(?:{_DATE}|(current|present)))?", re.IGNORECASE)
+_SPAN = regex(rf"{_DATE}(?:\s*[-:]\s*(?:{_DATE}|(current|present)))?", re.IGNORECASE)
 
 
 @dataclass

@@ -12,6 +12,7 @@ from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector
 from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.core_vectors.tokens import Description, Tokens, hyphenated_words
 from crossvoc.federation.query.concepts import without
+from crossvoc.files.patterns import regex
 from crossvoc.sources.index.dictionary import Dictionary
 from crossvoc.transformers.decisions import Key
 from crossvoc.transformers.mapper import Mapper
@@ -20,7 +21,7 @@ from crossvoc.transformers.translation import SynonymGroup, slots
 CORRECTED = 0.7  # what a word counts that is one slip away from the typed one
 MOST_CORRECTED = 4  # unknown words of one query; with more, it is in another language
 
-_LETTER = re.compile(r"(\w\w+[ -])([a-z])(?![\w'])")
+_LETTER = regex(r"(\w\w+[ -])([a-z])(?![\w'])")
 
 
 @dataclass(frozen=True)

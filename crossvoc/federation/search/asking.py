@@ -9,7 +9,6 @@ import numpy as np
 
 from crossvoc.core_vectors.parallel import in_background
 from crossvoc.core_vectors.tokens import Description
-from crossvoc.federation.duplicates import work_keys, work_numbers
 from crossvoc.federation.search.options import MOST_HITS, Options
 from crossvoc.federation.store.members import Remote
 from crossvoc.sources.index.standalone import meeting
@@ -181,6 +180,8 @@ def _matches(
 
 
 def _count_works(records: Sequence[Record]) -> int:
+    from crossvoc.federation.duplicates import work_keys, work_numbers
+
     keys = np.array(list(map(work_keys, records)), np.uint64)
     return len(set(work_numbers(keys, records.__getitem__).tolist())) if records else 0
 

@@ -10,6 +10,7 @@ from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.vocabulary import stable_hashes
 from crossvoc.federation.query.interpretation import Interpretation
+from crossvoc.files.patterns import regex
 from crossvoc.sources.identifiers import identifiers_in
 from crossvoc.sources.index.boolean import BooleanIndex
 from crossvoc.sources.index.entries import author_key, plain_text, spread_initials
@@ -23,7 +24,7 @@ TELLING_TITLE = 3  # words; beside so many, a citation may have words that the r
 FEW = 2  # a label that is the main title of more records is asked for as a subject
 COMPARED = 2000  # titles, for one that is a slip away
 
-_INITIAL = re.compile(r"\b[A-ZÀ-Þ]\b")
+_INITIAL = regex(r"\b[A-ZÀ-Þ]\b")
 
 
 class Known(NamedTuple):

@@ -7,7 +7,6 @@ import numpy as np
 
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.sparse import Places
-from crossvoc.federation.duplicates import WIDTH, work_keys, work_numbers
 from crossvoc.federation.query import Query
 from crossvoc.federation.query.expansion import expansion, ranked_terms
 from crossvoc.federation.ranking.pool import Pool, Segment
@@ -170,6 +169,8 @@ def _known_among(
 
 def _first_rows(snapshot: Snapshot, fetched: Sequence[Fetched]) -> Places:
     """For each hit, the first row of its work: among the local records, or else among the hits."""
+    from crossvoc.federation.duplicates import WIDTH, work_keys, work_numbers
+
     index, start = snapshot.index, len(snapshot.index.inverted)
     keys = np.array([work_keys(each.record) for each in fetched], np.uint64)
     first, end = (index.work_keys.searchsorted(keys[keys != 0], side) for side in ("left", "right"))

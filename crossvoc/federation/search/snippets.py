@@ -9,6 +9,7 @@ from itertools import compress
 from crossvoc.core_vectors.text.analysis import acronyms, analyzer, fold, spellings, words
 from crossvoc.core_vectors.tokens import hyphenated_words
 from crossvoc.federation.results import Snippet
+from crossvoc.files.patterns import regex
 from crossvoc.sources.index.dictionary import plain_spellings, wildcard_expression
 from crossvoc.sources.request import Near, Phrase, Prefix, Wildcard, leaves
 
@@ -17,7 +18,7 @@ LEAD = 50  # characters before the first match, so that it is read in its contex
 PLACES_OF_A_WORD = 8  # looked at; more finds a slightly denser stretch of a long text, more slowly
 
 _SHOWN = ("any", "title", "abstract")
-_SENTENCE_END = re.compile(r"[.!?] |[。！？]")
+_SENTENCE_END = regex(r"[.!?] |[。！？]")
 
 StemsIn = Callable[[str, str], Set[str]]
 """For a text and its language, the stems to highlight."""

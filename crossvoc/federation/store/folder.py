@@ -7,7 +7,6 @@ Until then a second list names the steps that it has finished, for the next buil
 
 import json
 import os
-import re
 import shutil
 import stat
 import uuid
@@ -30,9 +29,10 @@ from crossvoc.federation.store.ownership import (
     is_file_of,
 )
 from crossvoc.files.errors import CrossvocError
+from crossvoc.files.patterns import regex
 from crossvoc.files.writing import remove_drafts, write_atomically
 
-_OUR_PART = re.compile(r"[a-z]+-[0-9a-f]{32}")
+_OUR_PART = regex(r"[a-z]+-[0-9a-f]{32}")
 
 
 class StoreError(CrossvocError):

@@ -15,6 +15,7 @@ from crossvoc.core_vectors.term_vector import language_of
 from crossvoc.core_vectors.text.analysis import fold, unaccented, words
 from crossvoc.core_vectors.tokens import WORD_FIELDS, Tokens, hyphenated_words
 from crossvoc.core_vectors.vocabulary import Strings, Vocabulary
+from crossvoc.files.patterns import regex
 from crossvoc.sources.index.entries import plain_text, spread_initials
 from crossvoc.sources.request import (
     AnyOf,
@@ -31,7 +32,7 @@ NAME_SLOP = 6  # words of one name between those that were typed, as in the name
 SHORTEST_CORRECTED = 4  # shorter words are one slip away from too many others
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
-_SPELT_UMLAUT = re.compile("|".join(_UMLAUTS.values()))
+_SPELT_UMLAUT = regex("|".join(_UMLAUTS.values()))
 _WILDCARDS = {"*": ".*", "?": ".", "#": ".?"}
 
 

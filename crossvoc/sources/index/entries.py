@@ -1,6 +1,5 @@
 """What a collection's records are found by, worked out as they are read and before any learning."""
 
-import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,12 +21,13 @@ from crossvoc.core_vectors.tokens import (
 )
 from crossvoc.core_vectors.vocabulary import Strings, distinct, stable_hash
 from crossvoc.files.arrays import Arrays, part
+from crossvoc.files.patterns import regex
 from crossvoc.sources.identifiers import identifier_keys
 from crossvoc.sources.record import Record
 
 YEAR_LIMIT = 100_000  # beyond any record's; stands for an open end
 
-_INITIALS = re.compile(r"(?<=[^\WA-Z][ ,])\s?[A-Z]{2,3}$")
+_INITIALS = regex(r"(?<=[^\WA-Z][ ,])\s?[A-Z]{2,3}$")
 
 
 class Entries(Stored):

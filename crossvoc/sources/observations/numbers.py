@@ -6,20 +6,19 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from crossvoc.files.errors import InputError, Place
+from crossvoc.files.patterns import regex
 
 _BLANK = frozenset({"", ":", "na", "n/a", "n.a.", "#n/a", "#nv", "nan", "null", "none"})
 _BLANK |= {"not available", "not applicable", "no data", "no data reported"}
 """These say only that there is no value. The marks below say why, and are kept as the flag."""
-_MARK = re.compile(
-    r"[-–—.…·/*x]{1,3}|\.{4,7}|\([a-z]{1,2}\)|nd|:\s*(?P<flag>[a-z@]+)", re.IGNORECASE
-)
+_MARK = regex(r"[-–—.…·/*x]{1,3}|\.{4,7}|\([a-z]{1,2}\)|nd|:\s*(?P<flag>[a-z@]+)", re.IGNORECASE)
 
 NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 """Full-width signs to ASCII. NFKC would also make a digit of the footnote in 12¹."""
 
-_PLAIN = re.compile(r"-?[0-9]{1,18}(\.[0-9]+)?")
+_PLAIN = regex(r"-?[0-9]{1,18}(\.[0-9]+)?")
 _ONLY_DIGITS = {mark: re.compile(f"[-0-9{mark}]*") for mark in ".,"}
-_CELL = re.compile(
+_CELL = regex(
     r"(?P<sign>[-+−–]?) ?(?P<before>[$€£¥]?) ?"
     r"(?P<digits>[0-9](?:[0-9.,'’ ]*[0-9])?|[.,][0-9]+)(?P<exponent>[eE][-+]?[0-9]+)?"
     r" ?(?P<after>[%$€£¥]?) ?(?P<flag>\*+|[a-z]{1,3}|[A-Z]{1,3}|[(\[][A-Za-z]{1,3}[)\]])?"

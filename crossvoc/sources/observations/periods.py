@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Literal
 
 from crossvoc.files.errors import InputError, Place
+from crossvoc.files.patterns import regex
 from crossvoc.sources.observations.numbers import NARROW
 
 DateOrder = Literal["day-first", "month-first"]
@@ -51,18 +52,18 @@ _FORMS = [
         rf"(?P<name>[^\W\d]+){_GAP}(?P<day>\d\d?)(?:st|nd|rd|th)?[-/, ]+{_YEAR}",
     )
 ]
-_GROUPED_YEAR = re.compile(r"^([12])[,. ](\d{3})$")  # a year that was formatted as an amount
-_SPAN = re.compile(rf"{_YEAR} ?[-/–] ?(?P<end>\d\d|\d{{4}})")
-_YEAR_LAST = re.compile(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?{_YEAR}")
-_SHORT_YEAR = re.compile(r"\d\d?([-/.])\d\d?\1\d\d|(?:\d\d?[- ])?(?P<name>[^\W\d]+)[- ]\d\d")
-_NOISE = re.compile(
+_GROUPED_YEAR = regex(r"^([12])[,. ](\d{3})$")  # a year that was formatted as an amount
+_SPAN = regex(rf"{_YEAR} ?[-/–] ?(?P<end>\d\d|\d{{4}})")
+_YEAR_LAST = regex(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?{_YEAR}")
+_SHORT_YEAR = regex(r"\d\d?([-/.])\d\d?\1\d\d|(?:\d\d?[- ])?(?P<name>[^\W\d]+)[- ]\d\d")
+_NOISE = regex(
     r"[t ]\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?$"  # the time of day
     r"|(?<=^\d{4})\.0(?= )"  # "1960.0 Jan", from a column of years that was saved as floats
     r"| \[yr\w+\]$"  # the World Bank's "1990 [YR1990]"
     r"| ?(\*+|\(\w\))$|(?<=\d) ?[pef]$"  # a footnote; provisional, estimate, forecast
 )
 MONTHS_IN = {"A": 12, "S": 6, "T": 4, "Q": 3, "M": 1}
-_TRIMESTER = re.compile(rf"{_YEAR}-T[1-3]")
+_TRIMESTER = regex(rf"{_YEAR}-T[1-3]")
 _FREQUENCY_BY_DAYS = {
     "daily": range(1, 5),
     "weekly": range(5, 9),

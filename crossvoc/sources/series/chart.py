@@ -1,13 +1,13 @@
 """Series as an SVG chart that stands alone or inside a page."""
 
 import math
-import re
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from html import escape
 
 from crossvoc.files.errors import UsageError
+from crossvoc.files.patterns import regex
 from crossvoc.sources.record import Record
 from crossvoc.sources.series.alignment import headings
 from crossvoc.sources.series.summary import (
@@ -26,7 +26,7 @@ _COLOURS += ["#b3202c", "#6b7a1f"]
 _DIGIT_WIDTH = 7  # of the 12-pixel font, generously
 _TITLE_CHARACTERS, _LINE_CHARACTERS = 76, 104  # at the usual width
 _MOST_MARKERS = 60  # beyond this many values, markers would hide the line
-_NOT_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_NOT_XML = regex("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def svg_chart(*records: Record, width: int = WIDTH) -> str:

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from crossvoc.files.patterns import regex
 from crossvoc.files.tables import header_key
 from crossvoc.sources.observations.series import DimensionRole
 
@@ -25,7 +26,7 @@ _NAMES = {
     "bundesland gebiet pays geography countryorarea countryregion geopoliticalentityreporting",
 }
 _ROLES = {header_key(name): role for role, names in _NAMES.items() for name in names.split()}
-_HALF = re.compile(r"(?i)(.*?\w)[ _.(-]+(?:(codes?|id)|names?|labels?)\)?|(.*[a-z])(?:(Code)|Name)")
+_HALF = regex(r"(?i)(.*?\w)[ _.(-]+(?:(codes?|id)|names?|labels?)\)?|(.*[a-z])(?:(Code)|Name)")
 
 
 @lru_cache(maxsize=1024)
@@ -55,7 +56,7 @@ def dimension_key(name: str) -> str:
     return header_key(half_of(name)[0])
 
 
-_WORDS = re.compile(r"[A-Z]+(?![^\W\dA-Z_])\d*|[^\W_][^\WA-Z_]*")
+_WORDS = regex(r"[A-Z]+(?![^\W\dA-Z_])\d*|[^\W_][^\WA-Z_]*")
 _ASPECTS = "code codes id iso iso2 iso3 m49 fips name names label labels desc description"
 _ASPECTS += " descriptor abbr"
 _SIGNS: dict[DimensionRole, str] = {  # the first that fits counts

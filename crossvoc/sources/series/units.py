@@ -2,12 +2,14 @@
 
 import re
 
+from crossvoc.files.patterns import regex
+
 _POWERS = {0: "", 1: "tens", 2: "hundreds", 3: "thousands", 6: "millions", 9: "billions"}
 _POWERS[12] = "trillions"
 _NO_SCALE = ("", "unit", "units", "one", "ones", "eins")
-_BRACKETS = re.compile(r"[(\[]([^()\[\]]+)[)\]]")
-_BASE_OR_SHARE = re.compile(r"\d{4}(?:-\d+)? ?= ?100\b|%$")
-_MEASURED = re.compile(
+_BRACKETS = regex(r"[(\[]([^()\[\]]+)[)\]]")
+_BASE_OR_SHARE = regex(r"\d{4}(?:-\d+)? ?= ?100\b|%$")
+_MEASURED = regex(
     r"[%$€£¥]|= ?100|\b(eur|euros?|usd|gbp|lcu|dollars?|per|percent|prozent|anzahl|number|people"
     r"|persons|thousands?|millions?|billions?|mio|mill|mrd|tsd|tonnes|tons|kt|kg|km|[kmgt]wh)\b"
     r"|^(in )?years$|^(?-i:t|ha)$",

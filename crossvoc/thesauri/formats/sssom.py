@@ -9,9 +9,10 @@ from pathlib import Path
 
 from crossvoc.files.errors import InputError
 from crossvoc.files.members import Member
+from crossvoc.files.patterns import regex
 from crossvoc.files.spreadsheets import SPREADSHEET_SUFFIXES
 
-_COMMENT = re.compile(r'"?#(?![\t,;]\w)|\s*$')  # but not a first column that is headed "#"
+_COMMENT = regex(r'"?#(?![\t,;]\w)|\s*$')  # but not a first column that is headed "#"
 
 
 def metadata_names(table: str) -> list[str]:

@@ -13,6 +13,7 @@ from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.stored import Stored, matrix_field, part_field
 from crossvoc.core_vectors.text.analysis import unaccented, words
 from crossvoc.core_vectors.vocabulary import Strings, Vocabulary
+from crossvoc.files.patterns import regex
 from crossvoc.sources.record import Record
 from crossvoc.sources.series.finding.labels import currencies_of
 from crossvoc.sources.series.finding.lexicon import matrix_of
@@ -21,10 +22,10 @@ from crossvoc.thesauri import places
 LONGEST_NAME = 6  # words
 LANGUAGES = "en de fr es it pt nl ar ca cs da el fa fi he hi hu id ja ko no pl ro ru sv tr uk zh"
 _INFLECTIONS = ("", "e", "s", "es", "en", "er", "em", "ne", "nes")
-_ADJECTIVE = re.compile(r"(.{4,}?)(?:i?an|ese|i?(?:an)?isch|ien|ais|ois|ain|er|i)")
+_ADJECTIVE = regex(r"(.{4,}?)(?:i?an|ese|i?(?:an)?isch|ien|ais|ois|ain|er|i)")
 _ENDINGS = ("", "a", "e", "o", "y", "ia", "ie", "en", "ien")  # that an adjective may have replaced
-_CAPITALISED = re.compile(r"\b[A-Z][\w.]+(?: [A-Z][\w.]+)*")
-_ASIDE = re.compile(r" ?\([^()]*\)|^\d+ | - \d.*")
+_CAPITALISED = regex(r"\b[A-Z][\w.]+(?: [A-Z][\w.]+)*")
+_ASIDE = regex(r" ?\([^()]*\)|^\d+ | - \d.*")
 
 
 class Site(NamedTuple):

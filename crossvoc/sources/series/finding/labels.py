@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from crossvoc.core_vectors.text.analysis import analyzer, cased_words, unaccented, words
+from crossvoc.files.patterns import regex
 from crossvoc.sources.observations.series import Position
 from crossvoc.sources.record import Record, Series
 from crossvoc.sources.series.roles import is_code, is_scale
@@ -14,7 +15,7 @@ from crossvoc.thesauri.places import currency_name
 ASIDE = 0.4  # the weight of a word in brackets, or of one that a label excludes
 
 _CURRENCY_LANGUAGES = ("de", "fr", "es", "it")
-_BRACKETS = re.compile(r"(\([^()]*\)|\[[^\[\]]*\])")
+_BRACKETS = regex(r"(\([^()]*\)|\[[^\[\]]*\])")
 RELATORS = {
     "per": "per pro par je por",
     "under": "under below less unter moins menos",
@@ -25,11 +26,11 @@ RELATORS = {
 RELATOR_OF = {word: name for name, words in RELATORS.items() for word in words.split()}
 FREE = 0.01  # the weight of a word that costs nothing where it was not asked for
 
-_EXCLUDES = re.compile(
+_EXCLUDES = regex(
     r"(?i)\b(?:excl(?:uding|\.)|except|less(?! than)|without|not|other than"
     r"|ohne|nicht|hors|sauf)\b[^,;:]*"
 )
-_SAYS_TOTAL = re.compile(r"total\w{0,2}|insgesamt|gesamt|ensemble")
+_SAYS_TOTAL = regex(r"total\w{0,2}|insgesamt|gesamt|ensemble")
 
 
 class LabelOrigin(IntEnum):

@@ -12,6 +12,7 @@ from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.stored import Stored, array_field, matrix_field, part_field
 from crossvoc.core_vectors.text.analysis import analyzer, unaccented
 from crossvoc.core_vectors.vocabulary import Strings, Vocabulary
+from crossvoc.files.patterns import regex
 from crossvoc.sources.series.finding.labels import Label, weighted_words
 
 # Beside 1 for the word as it is written. From `SAME` on, it is one word spelt in two ways.
@@ -22,7 +23,7 @@ BESIDE_ITSELF = 0.75  # what other words keep if some label has the word itself
 WHOLE = 0.85  # for both parts of a compound
 SHORTEST_PART = 4  # letters; shorter words begin and end too many others
 
-_SYLLABLE = re.compile("[aeiou].")  # initials that have one may as well be a word
+_SYLLABLE = regex("[aeiou].")  # initials that have one may as well be a word
 
 
 class Expansion(NamedTuple):

@@ -8,6 +8,7 @@ from typing import Literal
 
 from crossvoc.core_vectors.text.analysis import analyzer, unaccented
 from crossvoc.files.errors import InputError, Place
+from crossvoc.files.patterns import regex
 from crossvoc.sources.observations import periods
 from crossvoc.sources.series.finding.gazetteer import LONGEST_NAME, Gazetteer
 from crossvoc.sources.series.finding.index import SeriesIndex
@@ -57,10 +58,8 @@ _PHRASES: dict[tuple[Role, str], str] = {
     ): r"(?:per|pro|je|par) (?:capita|head|person|inhabitant|kopf|einwohner|habitant|tete)",
     **{("flow", flow): words for flow, words in FLOWS.items()},
 }
-_WORD = re.compile(
-    r"(?:\w\.){2,}|\b\w&\w\b|%|\d+(?:[-/.]\w+)*|\b[cdlCDL]['’](?=\w)|[^\W_]+(?:['’]s\b)?"
-)
-_SPAN = re.compile(r"(\d{4})(?:-|\.\.)(\d{4})")
+_WORD = regex(r"(?:\w\.){2,}|\b\w&\w\b|%|\d+(?:[-/.]\w+)*|\b[cdlCDL]['’](?=\w)|[^\W_]+(?:['’]s\b)?")
+_SPAN = regex(r"(\d{4})(?:-|\.\.)(\d{4})")
 _LONGEST_PHRASE = 3
 
 

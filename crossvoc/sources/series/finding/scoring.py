@@ -1,6 +1,5 @@
 """How well each series answers a question: the share of it that is met, less what was not asked."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
@@ -11,6 +10,7 @@ import numpy as np
 
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.sparse import Floats, Places, Sparse
+from crossvoc.files.patterns import regex
 from crossvoc.sources.series.finding import matching
 from crossvoc.sources.series.finding.expansion import guesses, spellings
 from crossvoc.sources.series.finding.index import SeriesIndex
@@ -39,7 +39,7 @@ EMPTY = 0.2  # for having no value at all, or none for the period that was asked
 # that rises over a range of likeness. A topic gains SEMANTIC times its likeness to the subject.
 NEAREST, NEAR, NEAREST_WEIGHT, SEMANTIC = 30, (0.55, 0.95), 0.85, 0.6
 
-_GENERIC = re.compile(
+_GENERIC = regex(
     r"(?i)data|statisti\w+|figures|series|latest|recent\w*|time|trends?|levels?|show|total|overall|daten|donn.es"
 )
 """Words that say only that figures are wanted."""
