@@ -6,7 +6,7 @@ Words are found in the same way in every language. Only stop words and stems dep
 import re
 import threading
 import unicodedata
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import repeat
 from pathlib import Path
@@ -18,6 +18,7 @@ from crossvoc.core_vectors.term_vector import Term, TermVector, text_scheme
 from crossvoc.core_vectors.text.languages import language_code
 from crossvoc.files.patterns import regex
 
+CONTEXT = 4  # characters on each side, which decide whether a word starts and ends there
 CACHED_STEMS = 500_000  # for each language; about 80 MB when full, and then it starts afresh
 
 # Nothing that a reader takes for a letter: soft hyphens, joiners, direction marks, variation
@@ -68,6 +69,10 @@ _ACRONYM = regex(
           (?!\ [A-Z]{2}) (?!'(?!s\b)) )""",
     re.VERBOSE,
 )
+
+
+Span = tuple[int, int, str]
+"""Where a word starts and ends, and the word or its stem."""
 
 
 class Token(NamedTuple):
@@ -126,6 +131,30 @@ def acronyms(text: str) -> list[tuple[int, str]]:
     return [(match.start(), match[0]) for match in _ACRONYM.finditer(text)]
 
 
+def occurrences(text: str, wanted: Iterable[str], most: int) -> list[Span]:
+    """Start and end of the first `most` places of each of some spellings, in order, and the word.
+
+    Looking for a few words is several times quicker than splitting the text.
+
+    >>> occurrences("Art, party, ART", ["art"], 5)
+    [(0, 3, 'art'), (12, 15, 'art')]
+    """
+    normalised, found = _normalised(text), []
+    lowered = normalised.lower()
+    for word in wanted:
+        at, count, size = -1, 0, len(own := word.lower())
+        while count < most and (at := lowered.find(own, at + 1)) >= 0:
+            before, after = lowered[max(at - CONTEXT, 0) : at], lowered[at + size : at + size + 1]
+            if (before[-1:] in " " and after in " ,.") or (
+                (len(before), len(before) + size)
+                in _spans(before + lowered[at : at + size + CONTEXT])
+            ):
+                found.append((at, at + size, word))
+                count += 1
+    found.sort()
+    return found if normalised == text or not found else _in_original(text, found, str.lower)
+
+
 def unaccented(word: str) -> str:
     """One spelling for a word in any case, with or without accents, in either Han script.
 
@@ -156,20 +185,13 @@ class Analyzer:
         """The stems of the content words, in order."""
         return list(filter(None, map(self.stem, cased_words(text))))
 
-    def tokens(self, text: str, stems: Container[str] | None = None) -> list[Token]:
-        """All of `words(text)` or those with these `stems`, each with its place in `text`."""
-        stem, normalised = self.stem, _normalised(text)
-        folded = normalised.casefold()
-        found = [
-            Token(word, stem(word), start, end)
-            for start, end in _spans(folded)
-            for word in [folded[start:end]]
-            if stems is None or stem(word) in stems
-        ]
-        if not found or (len(folded) == len(text) and normalised == text):
-            return found
-        _, starts, ends = _folded_with_places(text)
-        return [Token(word, own, starts[i], ends[j - 1]) for word, own, i, j in found]
+    def tokens(self, text: str) -> list[Token]:
+        """All of `words(text)`, each with its place in `text`."""
+        folded = fold(text)
+        found = [(start, end, folded[start:end]) for start, end in _spans(folded)]
+        if len(folded) != len(text) or _normalised(text) != text:
+            found = _in_original(text, found, str.casefold)
+        return [Token(word, self.stem(word), start, end) for start, end, word in found]
 
     def vector(self, text: str) -> TermVector:
         """Each distinct stem in order of first use, weighted by its count."""
@@ -303,18 +325,16 @@ def _ngrams(folded: str, start: int, end: int) -> Iterator[tuple[int, int]]:
             yield character.start(), following.end()
 
 
-def _folded_with_places(text: str) -> tuple[str, list[int], list[int]]:
-    """`fold(text)`, and where in `text` each of its characters starts and ends."""
+def _in_original(text: str, found: list[Span], case: Callable[[str], str]) -> list[Span]:
+    """Places in the normalised text of this case, as places in `text` itself."""
     joining = f"[{_MARKS}{_SILENT}\u1160-\u11ff\u302a-\u302f\u3099\u309a\u314f-\u3163\uff9e\uff9f]"
-    pieces: list[str] = []
     starts: list[int] = []
     ends: list[int] = []
     for match in _pattern(f"(?s)([ -~]+)(?!{joining})|.{joining}*").finditer(text):
-        piece, (start, end) = fold(match[0]), match.span()
-        pieces.append(piece)
+        piece, (start, end) = case(_normalised(match[0])), match.span()
         starts += range(start, end) if match[1] else [start] * len(piece)
         ends += range(start + 1, end + 1) if match[1] else [end] * len(piece)
-    return "".join(pieces), starts, ends
+    return [(starts[first], ends[last - 1], word) for first, last, word in found]
 
 
 _pattern = cache(re.compile)  # these take milliseconds to compile, and most searches need none

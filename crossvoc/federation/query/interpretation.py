@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from crossvoc.core_vectors.sparse import Places
-from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of, text_scheme
+from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of
 from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.federation.query import concepts, guessing
 from crossvoc.federation.query.guessing import SHORT, LabelSearch
@@ -70,11 +70,9 @@ class Interpretation:
         likely = (term.weighing(term.probability or 0) for term in self.guessed)
         return [*self.named, *(term for term in likely if term.weight >= TAKEN)]
 
-    def stems(self, language: str) -> set[str]:
-        """The words worth highlighting."""
-        return {
-            t.id for slot in self.words.get(text_scheme(language), ()) for t in slot.main_terms()
-        }
+    def main_terms(self) -> list[Term]:
+        """The words worth highlighting, in all languages."""
+        return [term for own in self.words.values() for slot in own for term in slot.main_terms()]
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from crossvoc.federation.search.reading import interpret
 from crossvoc.federation.search.reasons import Subject, reasons, subjects_of
 from crossvoc.federation.search.search import Ranking
 from crossvoc.federation.search.series_hits import language_warnings, summary_of, understood
-from crossvoc.federation.search.snippets import StemsIn, highlights, snippet, stems_to_mark
+from crossvoc.federation.search.snippets import Highlighter, highlights, snippet
 from crossvoc.federation.search.statuses import cautions, outcome, statuses
 from crossvoc.federation.search.trails import Labeller
 from crossvoc.federation.store.snapshot import Snapshot
@@ -63,7 +63,7 @@ def page(snapshot: Snapshot, ranking: Ranking, options: Options) -> SearchResult
 def hits(ranking: Ranking, rows: Places, first_rank: int, *, explain: bool) -> list[Hit]:
     meaning, subjects = ranking.reading.meaning, subjects_of(ranking, rows)
     labeller = Labeller(ranking.found.snapshot.thesauri, meaning.language)
-    stems_in = stems_to_mark(meaning.stems, ranking.reading.query.condition)
+    highlighter = Highlighter(meaning.main_terms(), ranking.reading.query.condition)
     trails = reasons(ranking, subjects) if explain else {}
     return [
         _hit(
@@ -71,7 +71,7 @@ def hits(ranking: Ranking, rows: Places, first_rank: int, *, explain: bool) -> l
             row,
             rank,
             subjects[row],
-            stems_in,
+            highlighter,
             list(map(labeller.trail, trails.get(row, ()))),
             labeller if explain else None,
         )
@@ -84,17 +84,18 @@ def _hit(
     row: int,
     rank: int,
     subjects: Sequence[Subject],
-    stems_in: StemsIn,
+    highlighter: Highlighter,
     trails: list[Trail],
     explained: Labeller | None,
 ) -> Hit:
     found, asked = ranking.found, ranking.reading.meaning.language
     record, profile = found.record(row), found.member(row).profile
-    copies = {
-        (found.member(other), found.id(other)): found.record(other) for other in found.copies(row)
-    }
-    language, to_code = record.language or asked, subjects[0].concept.trail() if subjects else []
-    texts = next(filter(None, (each.text for each in (record, *copies.values()))), {})
+    records = {row: record} | {other: found.record(other) for other in found.copies(row)}
+    copies = {(found.member(n), found.id(n)): each for n, each in records.items() if n != row}
+    with_text = next((n for n, each in records.items() if each.text), row)
+    in_title = highlighter.marked(*found.tokens(row), "title")
+    in_text = highlighter.marked(*found.tokens(with_text), "text")
+    to_code = subjects[0].concept.trail() if subjects else []
     return Hit(
         id=record.part_of or record.id,
         source=profile.name,
@@ -115,8 +116,8 @@ def _hit(
         subjects=[explained.term(term.weighing(p), trail=False) for term, p in subjects]
         if explained
         else [],
-        title_highlights=highlights(record.title, language, stems_in(record.title, language)),
-        snippet=snippet(texts, asked, stems_in),
+        title_highlights=highlights(record.title, in_title),
+        snippet=snippet(records[with_text].text, asked, in_text),
         authors=list(record.authors),
         year=record.year,
         language=record.language,

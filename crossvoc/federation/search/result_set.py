@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crossvoc.core_vectors.sparse import Mask
+from crossvoc.core_vectors.tokens import Tokens
 from crossvoc.federation.ranking.pool import Pool
 from crossvoc.federation.search.asking import Reply
 from crossvoc.federation.search.known_items import Known
@@ -81,6 +82,13 @@ class ResultSet:
             if row < self.local_rows
             else self.fetched[row - self.local_rows].record
         )
+
+    def tokens(self, row: int) -> tuple[Tokens, int]:
+        """The analysed records among which a row is, and its place there."""
+        if isinstance(member := self.member(row), Local):
+            return member.tokens, row - member.rows.start
+        assert self.entries
+        return self.entries.tokens, row - self.local_rows
 
     def id(self, row: int) -> str:
         """The id that people see: for a passage, that of its file."""

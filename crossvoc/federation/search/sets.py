@@ -97,7 +97,7 @@ def _found_in(
     """
     from crossvoc.sources.servers.cluster_terms import question
 
-    assert member.cluster and member.tokens
+    assert member.cluster
     boolean, space = snapshot.index.boolean, snapshot.model.matrices.space
     start, size = member.rows.start, len(member.rows)
     place = snapshot.index.sources.tolist().index(member.profile.name)

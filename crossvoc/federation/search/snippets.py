@@ -2,12 +2,14 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import compress
 
-from crossvoc.core_vectors.text.analysis import acronyms, analyzer, fold, spellings, words
-from crossvoc.core_vectors.tokens import hyphenated_words
+from crossvoc.core_vectors.term_vector import Term
+from crossvoc.core_vectors.text.analysis import Span, acronyms, fold, occurrences, spellings, words
+from crossvoc.core_vectors.tokens import Tokens, hyphenated_words, term_key
+from crossvoc.core_vectors.vocabulary import stable_hash
 from crossvoc.federation.results import Snippet
 from crossvoc.files.patterns import regex
 from crossvoc.sources.index.dictionary import plain_spellings, wildcard_expression
@@ -20,30 +22,29 @@ PLACES_OF_A_WORD = 8  # looked at; more finds a slightly denser stretch of a lon
 _SHOWN = ("any", "title", "abstract")
 _SENTENCE_END = regex(r"[.!?] |[。！？]")
 
-StemsIn = Callable[[str, str], Set[str]]
-"""For a text and its language, the stems to highlight."""
+Marked = Mapping[str, str]
+"""The words to highlight, as records have them, with their stems."""
 
 
-def stems_to_mark(meant: Callable[[str], Set[str]], condition: object) -> StemsIn:
-    """Those `meant` in each language, and of a text's words that meet a phrase or truncation.
+class Highlighter:
+    """Finds the words that have one of the query's stems, or meet a phrase or a truncation."""
 
-    A hyphenated word also counts written as one, as it does in the index.
-    """
-    ways = {way for pattern in _patterns([condition]) for way in plain_spellings(pattern)}
-    fits = re.compile("|".join(map(wildcard_expression, ways))).fullmatch
-    is_asked, meant = cache(lambda word: any(map(fits, plain_spellings(word)))), cache(meant)
+    def __init__(self, terms: Iterable[Term], condition: object) -> None:
+        self._hashes = {stable_hash(term_key(term.scheme, term.id)) for term in terms}
+        self._ways = {way for each in _patterns([condition]) for way in plain_spellings(each)}
+        fits = re.compile("|".join(map(wildcard_expression, self._ways))).fullmatch
+        self._is_asked = cache(lambda word: any(map(fits, plain_spellings(word))))
 
-    def stems_in(text: str, language: str) -> Set[str]:
-        own, stems = analyzer(language), meant(language)
-        if ways:
-            stems = stems | set(map(own.stem, filter(is_asked, set(spellings(text))))) - {""}
-        for parts in map(spellings, hyphenated_words(text)):
-            whole = "".join(parts)
-            if own.stem(whole) in stems or (is_asked(whole) and not any(map(is_asked, parts))):
-                stems = stems | set(map(own.stem, parts)) - {""}
-        return stems
-
-    return stems_in
+    def marked(self, tokens: Tokens, row: int, field: str) -> Marked:
+        """From a record's stored tokens, which saves splitting and stemming its text."""
+        numbers, starts = tokens.field(field)
+        own = numbers[starts[row] : starts[row + 1]]
+        is_meant = map(self._hashes.__contains__, tokens.hashes.take(own).tolist())
+        found = set(compress(own.tolist(), is_meant))
+        if self._ways:
+            content = set(own[tokens.hashes.take(own) > 0].tolist())
+            found.update(n for n in content if self._is_asked(tokens.written[n]))
+        return {tokens.written[n]: tokens.terms[n] for n in found}
 
 
 def _patterns(trees: Iterable[object]) -> Iterator[str]:
@@ -60,64 +61,54 @@ def _patterns(trees: Iterable[object]) -> Iterator[str]:
                     yield from (*own[:-1], own[-1] + end)
 
 
-def highlights(text: str, language: str, stems: Set[str]) -> list[tuple[int, int]]:
-    """Where the words with these stems are. Overlapping n-grams make one span."""
+def highlights(text: str, marked: Marked) -> list[tuple[int, int]]:
+    """Where these words are. Overlapping n-grams make one span."""
     spans: list[tuple[int, int]] = []
-    found = [(token.start, token.end) for token in analyzer(language).tokens(text, stems)]
-    for first, last in sorted(found + [(at, at + len(w)) for at, w in _acronyms(text, stems)]):
+    for first, last, _ in _found(text, marked, len(text)):
         start, end = spans.pop() if spans and first <= spans[-1][1] else (first, last)
         spans.append((start, max(end, last)))
     return spans
 
 
-def snippet(texts: Mapping[str, str], language: str, stems_in: StemsIn) -> Snippet | None:
+def snippet(texts: Mapping[str, str], language: str, marked: Marked) -> Snippet | None:
     """From the text in `language` if it has a match, and otherwise from the best of the others."""
-    best: tuple[int, int, str, str, Set[str]] | None = None
+    best: tuple[int, int, str] | None = None
     for code in sorted(texts, key=lambda code: code != language):
-        if "  " in (text := texts[code].strip()) or not text.isprintable():
+        if "  " in (text := texts[code].strip()) or "\n" in text:
             text = " ".join(text.split())
-        matches, place = _densest(text, code, stems := stems_in(text, code))
+        matches, place = _densest(_found(text, marked, PLACES_OF_A_WORD))
         if text and (best is None or matches > best[0]):
-            best = matches, place, text, code, stems
+            best = matches, place, text
         if matches and code == language:
             break
     if best is None:
         return None
-    _, place, text, code, stems = best
-    shown = _around(text, place)
-    return Snippet(text=shown, highlights=highlights(shown, code, stems))
+    shown = " ".join(_around(best[2], best[1]).split())
+    return Snippet(text=shown, highlights=highlights(shown, marked) if best[0] else [])
 
 
-def _densest(text: str, language: str, stems: Set[str]) -> tuple[int, int]:
+def _found(text: str, marked: Marked, most: int) -> list[Span]:
+    """Start, end and stem. A hyphenated word also counts written as one, as in the index."""
+    if not marked:
+        return []
+    for parts in map(spellings, hyphenated_words(text)):
+        if stem := marked.get("".join(parts)):
+            marked = {**dict.fromkeys(parts, stem), **marked}
+    # An acronym that is a stop word in lower case, such as WHO, has its capitals as its stem.
+    if not (capitals := {word for word, stem in marked.items() if stem.isupper()}):
+        return [(start, end, marked[word]) for start, end, word in occurrences(text, marked, most)]
+    others = _found(text, {w: s for w, s in marked.items() if w not in capitals}, most)
+    return sorted([*others, *((n, n + len(w), w) for n, w in acronyms(text) if w in capitals)])
+
+
+def _densest(found: Sequence[Span]) -> tuple[int, int]:
     """The most different matching stems that fit into a snippet, and where the first stands."""
-    stem, lowered = analyzer(language).stem, text.lower()
-    used = list(set(spellings(text)))
-    matching = compress(used, map(stems.__contains__, map(stem, used)))
-    places = [(place, stem(word)) for word in matching for place in _places(lowered, word)]
-    places = sorted(places + _acronyms(text, stems))
-    reach = LENGTH - LEAD
-    starts, found = [place for place, _ in places], [each for _, each in places]
+    starts, stems = [each[0] for each in found], [each[2] for each in found]
     stretches = [
-        (len(set(found[at : min(at + LEAD, bisect_left(starts, start + reach))])), start)
+        (len(set(stems[at : min(at + LEAD, bisect_left(starts, start + LENGTH - LEAD))])), start)
         for at, start in enumerate(starts)
     ]
     return max(stretches, key=lambda stretch: stretch[0], default=(0, 0))
-
-
-def _acronyms(text: str, stems: Set[str]) -> list[tuple[int, str]]:
-    """One that is a stop word in lower case, such as WHO, has its capitals as its stem."""
-    found = acronyms(text) if any(map(str.isupper, stems)) else []
-    return [(place, word) for place, word in found if word in stems]
-
-
-def _places(text: str, word: str) -> Iterator[int]:
-    """By `str.find`, since giving every token of a text its place costs several times more."""
-    at, found = -1, 0
-    while found < PLACES_OF_A_WORD and (at := text.find(word, at + 1)) >= 0:
-        beside = text[at - 1 : at] + text[at + len(word) : at + len(word) + 1]
-        if not beside.islower():  # true if it has no letter of an alphabet
-            found += 1
-            yield at
 
 
 def _around(text: str, place: int) -> str:

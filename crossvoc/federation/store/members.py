@@ -38,9 +38,8 @@ class Local:
     index: SearchIndex
     rows: range
     """Its rows in the index."""
+    tokens: Tokens
     cluster: "Cluster | None" = None
-    tokens: Tokens | None = None
-    """With a cluster: the records' words, to check the nearness that it cannot."""
 
     @classmethod
     def open(
@@ -50,18 +49,16 @@ class Local:
         settings, stored = config.sources[name], manifest.collections[name]
         everything, folder = frozenset(get_args(Capability)), store.path(stored.records)
         profile = SourceProfile(name, stored.schemes, settings.layer, stored.kind, everything)
-        local = cls(profile, StoredRecords(folder / "source"), index, index.rows_of(name))
+        tokens = Tokens(part(load_arrays(folder / "rows"), "entries.tokens"))
+        local = cls(profile, StoredRecords(folder / "source"), index, index.rows_of(name), tokens)
         if not (loaded := manifest.clusters.get(name)):
             return local
         from crossvoc.sources.servers.cluster import Cluster
 
         assert isinstance(settings, Collection)
         url = settings.url or loaded.url  # the credentials are meant for the settings' address
-        return replace(
-            local,
-            cluster=Cluster(url, loaded.index, len(local.rows), settings, config.folder),
-            tokens=Tokens(part(load_arrays(folder / "rows"), "entries.tokens")),
-        )
+        cluster = Cluster(url, loaded.index, len(local.rows), settings, config.folder)
+        return replace(local, cluster=cluster)
 
     @cached_property
     def has_passages(self) -> bool:

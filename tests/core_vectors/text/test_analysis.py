@@ -8,7 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crossvoc.core_vectors.text import analysis
-from crossvoc.core_vectors.text.analysis import Analyzer, analyzer, fold, spellings, words
+from crossvoc.core_vectors.text.analysis import (
+    Analyzer,
+    analyzer,
+    fold,
+    occurrences,
+    spellings,
+    words,
+)
 from crossvoc.core_vectors.text.languages import language_code
 
 
@@ -149,3 +156,10 @@ def test_threads_get_the_same_stems_from_a_cache_that_overflows(monkeypatch):
 )
 def test_language_codes(written, code):
     assert language_code(written) == code
+
+
+@given(st.text("ab AÄ'+#-_.1l海岸़क\u0308\u00ad", max_size=30))
+def test_looking_for_words_finds_them_where_splitting_does(text):
+    tokens = analyzer("de").tokens(text)
+    found = occurrences(text, set(spellings(text)), 99)
+    assert [each[:2] for each in found] == sorted((token.start, token.end) for token in tokens)

@@ -3,13 +3,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crossvoc.core_vectors.text.analysis import analyzer
-from crossvoc.federation.search.snippets import LENGTH, highlights, snippet
+from crossvoc.core_vectors.tokens import Description, Tokens
+from crossvoc.federation.search.snippets import LENGTH, Highlighter, highlights, snippet
 
 FILLER = "Nothing of note happened here. " * 30
 
 
+def marked(texts, query):
+    terms = [term for language in texts for term in analyzer(language).vector(query)]
+    return Highlighter(terms, None).marked(Tokens.of([Description(text=texts)]), 0, "text")
+
+
 def shown(texts, query, language="en"):
-    found = snippet(texts, language, lambda _, code: set(analyzer(code).stems(query)))
+    found = snippet(texts, language, marked(texts, query))
     return found.text, [found.text[start:end] for start, end in found.highlights]
 
 
@@ -59,7 +65,7 @@ def literal(project_class, tmp_path_factory):
     [
         ("küst*", ["Küstenschutz"]),
         ("k?sten*tz", ["Küstenschutz"]),
-        ("post*", ["Post", "Postwar"]),
+        ("post*", ["Post war", "Postwar"]),
         ("postw*", ["Post war", "Postwar"]),
         ("postwar", ["Post war", "Postwar"]),
         ('"postwar"', ["Post war", "Postwar"]),
@@ -74,22 +80,21 @@ def literal(project_class, tmp_path_factory):
     ],
 )
 def test_what_meets_a_truncation_or_another_spelling_is_marked(literal, query, expected):
-    def marked(text, spans):
+    def spelt(text, spans):
         return " ".join(text[start:end] for start, end in spans)
 
     hits = literal.search(query, related=False).hits
-    assert sorted(marked(hit.title, hit.title_highlights) for hit in hits) == expected
-    assert sorted(marked(hit.snippet.text, hit.snippet.highlights) for hit in hits) == expected
+    assert sorted(spelt(hit.title, hit.title_highlights) for hit in hits) == expected
+    assert sorted(spelt(hit.snippet.text, hit.snippet.highlights) for hit in hits) == expected
 
 
 def test_overlapping_ngrams_are_one_highlight():
-    assert highlights("日本の海岸保全", "ja", set(analyzer("ja").stems("海岸保全"))) == [(3, 7)]
+    assert highlights("日本の海岸保全", marked({"ja": "日本の海岸保全"}, "海岸保全")) == [(3, 7)]
 
 
 @given(st.text(max_size=600), st.text(max_size=20))
 def test_highlights_lie_in_order_within_a_short_text(text, query):
-    stems = set(analyzer("de").stems(f"{query} {text[-20:]}"))
-    found = snippet({"de": text}, "de", lambda *_: stems)
+    found = snippet({"de": text}, "de", marked({"de": text}, f"{query} {text[-20:]}"))
     assert (found is None) == (not text.split())
     if found:
         edges = [edge for span in found.highlights for edge in span]
