@@ -17,7 +17,7 @@ from crossvoc.core_vectors.sparse import Floats, Matrix, Places
 from crossvoc.core_vectors.stored import Stored, array_field, matrix_field
 from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.term_vector import Scheme, language_of
-from crossvoc.files.arrays import Arrays
+from crossvoc.files.arrays import Arrays, part
 from crossvoc.thesauri.thesaurus import Thesauri
 from crossvoc.transformers.plugin import (
     BatchTransformer,
@@ -65,9 +65,11 @@ class Classifier(BatchTransformer[LinearModel]):
                 else _trained(matrices, to)
             )
 
-        return by_thesaurus(
-            {to: model(to) for to in matrices.indexed_thesauri if _suits(matrices, to)}
+        # An ensemble that was trained with its evidence needs it, also past the limit of work.
+        served = (
+            t for t in matrices.indexed_thesauri if part(earlier, f"[{t}]") or _suits(matrices, t)
         )
+        return by_thesaurus({to: model(to) for to in served})
 
     def edges(self) -> Iterator[Edge]:
         for source, target, trust, *_ in taught_pairs(self.matrices):

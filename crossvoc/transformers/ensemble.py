@@ -192,8 +192,12 @@ class Ensemble(Stored):
         """Rows by the concepts of `to`, as probabilities."""
         if not self.arrays:
             return _noisy_or(methods, batch, to)
-        shown = batch.showing(self.schemes.tolist())
-        if (found := features_of(methods, shown, to)).names != self.names.tolist():
+        shown, names = batch.showing(self.schemes.tolist()), self.names.tolist()
+        # A method may have had too few records while some were held out.
+        methods = {
+            name: each for name, each in methods.items() if f"{name}.score" in names
+        } or methods
+        if (found := features_of(methods, shown, to)).names != names:
             return _noisy_or(methods, batch, to)  # a plugin has gone, or gives other evidence
         shortlist, known = _Shortlist.of(methods, found, self.first, to), shown.is_known()
         inferred = sparse.scale_rows(shortlist.probabilities(self.second), known)
