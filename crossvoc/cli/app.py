@@ -36,7 +36,19 @@ COMMANDS = {
 WITH_A_QUERY = "search", "map", "translate", "feedback"
 
 
-class QueryCommand(TyperCommand):
+class QuickCommand(TyperCommand):
+    """Keeps scipy, which reads all attributes of numpy, from importing tools that nobody uses."""
+
+    def invoke(self, ctx: Any) -> Any:
+        import lazy_loader
+        import numpy
+
+        for name in ("f2py", "testing", "ma", "polynomial", "ctypeslib"):
+            vars(numpy).setdefault(name, lazy_loader.load(f"numpy.{name}", suppress_warning=True))
+        return super().invoke(ctx)
+
+
+class QueryCommand(QuickCommand):
     """Takes `-word` as part of the query, where other commands would see the options -w -o ..."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
@@ -59,17 +71,8 @@ def application(names: Iterable[str] = COMMANDS) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name, cls=QueryCommand if name in WITH_A_QUERY else None)(command)
+            app.command(name, cls=QueryCommand if name in WITH_A_QUERY else QuickCommand)(command)
     return app
-
-
-def _defer_numpys_tools() -> None:
-    """scipy reads every attribute of numpy, which would import these: a tenth of a cold search."""
-    import lazy_loader
-    import numpy
-
-    for name in ("f2py", "testing", "ma", "polynomial", "ctypeslib"):
-        vars(numpy).setdefault(name, lazy_loader.load(f"numpy.{name}", suppress_warning=True))
 
 
 def _print_version(wanted: bool) -> None:
@@ -90,7 +93,6 @@ def _crossvoc(
 
     New here? Try `crossvoc demo`. Then, in a folder of your files: init, build, search.
     """
-    _defer_numpys_tools()
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

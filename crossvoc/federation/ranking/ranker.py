@@ -30,9 +30,8 @@ TRANSLATED = 0.02  # what those words count if the records were found through tr
 # Of the best LIFTED texts, each rises this share of the way to its nearest neighbours among them.
 LIFT, LIFTED, NEIGHBOURS = 0.5, 100, 5
 FAR = 0.1  # neighbours whose cosines add up to this are trusted by half
-FAINT = 0.002  # a record with none of the words, and subjects that score less, is no hit
 FAINT_COMPANIONS = 0.005
-IN_CACHE = 30_000  # records
+IN_CACHE = 30_000  # records whose signals fit into the processor's cache
 
 
 @dataclass(frozen=True)
@@ -76,18 +75,18 @@ class Ranker:
     ) -> Signals:
         concepts = [*meaning.concepts, *more.concepts]
         words = signals.words(pool, self.matrices, meaning.words)
-        words *= allowed
-        words /= words.max(initial=0) + sparse.TINY
+        barred = np.flatnonzero(~allowed) if not allowed.all() else slice(0)
+        words[barred] = 0
+        words *= 1 / (words.max(initial=0) + sparse.TINY)
         if more.dense:
             words += more.dense(pool) * allowed
         subjects, found = signals.subjects(
             pool, self.matrices, concepts, more.revised, inferred=more.learned
         )
-        subjects *= allowed & (subjects >= FAINT)
         beside, held = signals.summed_subjects(
             pool, self.matrices, meaning.companions, more.revised
         )
-        beside *= allowed & (beside >= FAINT_COMPANIONS)
+        subjects[barred] = beside[barred] = 0
         weights = meaning.focus * self.for_concept + (1 - meaning.focus) * FOR_TEXT
         scores, series = _first_stage(words, subjects, beside, weights), pool.is_series
         if subjects[at := pool.series].any():
@@ -136,11 +135,14 @@ class Ranker:
 
 
 def _first_stage(words: Floats, subjects: Floats, companions: Floats, weights: Floats) -> Floats:
-    """The weighted sum of the first four signals, in runs that stay in the processor's cache."""
+    """The weighted sum of the first four signals. Faint companions become 0."""
     scores = np.empty(len(words), np.float32)
     for at in (slice(start, start + IN_CACHE) for start in range(0, len(words), IN_CACHE)):
-        own = subjects[at] * (weights[1] + weights[2] * words[at])
-        scores[at] = own + weights[0] * words[at] + weights[3] * companions[at]
+        own, beside, score = subjects[at], companions[at], scores[at]
+        beside *= beside >= FAINT_COMPANIONS
+        np.multiply(words[at], weights[2] * own + weights[0], out=score)
+        score += weights[1] * own
+        score += weights[3] * beside
     return scores
 
 

@@ -23,6 +23,7 @@ FULL_MATCH = 0.1
 # Every text has a probability for the query's concepts in the most telling thesaurus. Its other
 # subjects went into that, if records have both thesauri, and then count this much by themselves.
 BESIDE_LEADING = 0.05
+FAINT = 0.002  # a record with none of the words, and subjects that score less, is no hit
 SAME_ON_EVERY_PAGE = 100  # of the servers' hits; with no local record, these give the mean length
 
 Revised = Mapping[int, Sparse]
@@ -135,13 +136,13 @@ def subjects(
 
     def summed(scheme: Scheme, is_same: bool) -> Floats:
         group = np.array([key == (scheme, is_same) for key in keys])
-        at = np.flatnonzero(group[found.terms])
-        rows = found.rows[at]
+        at = np.flatnonzero(group.take(found.terms))
+        rows = found.rows[at].astype(np.intp)
         sums = _summed(pool, rows, weights[found.terms[at]] * values[at])
         own = np.minimum(sums[rows], 1 if is_same else weights[group].max())
         if leading and (scheme, is_same) != (leading, True) and matrices.both(scheme, leading):
             own *= np.where(pool.is_series[rows], np.float32(1), np.float32(BESIDE_LEADING))
-        sums[rows] = own
+        sums[rows] = own * (own >= FAINT)
         return sums
 
     scores = _highest(pool, starmap(summed, dict.fromkeys(keys)))

@@ -56,16 +56,16 @@ def score(
     signals = signals_of(snapshot, reading, found, options, hidden)
 
     scores = _merged(snapshot, merge, found, signals, hidden)
-    scores *= np.float32(0.999) / (scores.max(initial=0) + sparse.TINY)
-    scores += found.matches
-    listed = np.zeros(0, np.int32)
+    scores = scores * (np.float32(0.999) / (scores.max(initial=0) + sparse.TINY))
+    scores[np.flatnonzero(found.matches)] += 1
+    named = np.zeros(0, np.int32)
     for known in found.known:
-        rows = np.setdiff1d(known.rows, listed)
+        rows = np.setdiff1d(known.rows, named)
         rows = rows[found.allowed[rows]]
         scores[rows] += np.where(
             found.matches[rows], known.strength, (1 - scores[rows]) * known.strength / 6
         )
-        listed = np.append(listed, rows)
+        named = np.append(named, rows)
     folds = None
     if reading.answers:
         listable = scores * (found.allowed if options.related else found.matches)
@@ -78,7 +78,8 @@ def score(
         scores[found.local_rows + late] = 1 - 0.001 * places[late] / MOST_HITS
     if heeded and key in network.queries:
         _follow_grades(scores, found, network.queries[key].grades)
-    scores *= found.allowed if options.related else found.matches
+    if not (listed := found.allowed if options.related else found.matches).all():
+        scores *= listed
     return Scored(found.works.best_only(scores), signals, merge, network.terms(hidden), folds)
 
 
@@ -165,7 +166,7 @@ def _merged(
             return merges.by_cosimir(
                 cosimir, merges.cosimir_inputs(found.pool, signals, hashes, votes), signals
             )
-    return signals.scores.astype(np.float32)
+    return signals.scores.astype(np.float32, copy=False)
 
 
 def _follow_grades(scores: Floats, found: ResultSet, grades: Mapping[tuple[str, str], int]) -> None:

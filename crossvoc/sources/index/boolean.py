@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -39,6 +39,7 @@ from crossvoc.sources.request import (
 )
 from crossvoc.thesauri.terms import LabelTokens
 
+KEPT_MASKS = 16  # each takes a byte for every record
 FACETS = ("language", "year", "subject")
 LONG_FIELDS = ("text", "table")
 """Those whose positions a cluster can hold in our place."""
@@ -223,7 +224,11 @@ class BooleanIndex(Stored):
 
     def matching(self, clause: Any, postings: Matrix) -> Mask:
         """For each record, whether it meets the clause."""
-        return evaluated(clause, lambda leaf: self._rows(leaf, postings), len(self))
+
+        def met(leaf: Any) -> Mask | Places:
+            return self._holding(leaf) if isinstance(leaf, HasValue) else self._rows(leaf, postings)
+
+        return evaluated(clause, met, len(self))
 
     def words_of(self, source: int) -> Places:
         """For a source in a cluster: the dictionary's word for each number of its tokens."""
@@ -255,20 +260,23 @@ class BooleanIndex(Stored):
         }
 
     @cached_property
+    def _holding(self) -> Callable[[HasValue], Mask]:
+        """The same filters recur, and every heading asks which records have its thesaurus."""
+        return lru_cache(KEPT_MASKS)(
+            lambda leaf: evaluated(leaf, lambda _: self.with_value(leaf.values), len(self))
+        )
+
+    @cached_property
     def _years(self) -> list[int]:
         places = np.flatnonzero(self.kinds == FACETS.index("year"))
         return [int(value.partition(":")[2]) for value in self.values.taken(places)]
 
-    def _rows(
-        self, leaf: HasTerm | HasPattern | HasValue | ClusterRows | RowSet, postings: Matrix
-    ) -> Places:
+    def _rows(self, leaf: HasTerm | HasPattern | ClusterRows | RowSet, postings: Matrix) -> Places:
         if isinstance(leaf, RowSet):
             return leaf.rows
         if isinstance(leaf, ClusterRows):
             rows = self._rows(leaf.leaf, postings)
             return np.append(rows[(rows < leaf.span.start) | (rows >= leaf.span.stop)], leaf.rows)
-        if isinstance(leaf, HasValue):
-            return self.with_value(leaf.values)
         if isinstance(leaf, HasPattern):
             return self.positions(leaf.field).rows(leaf.pattern, self.dictionary.numbers)
         own = sparse.rows(postings, leaf.columns)
@@ -276,7 +284,7 @@ class BooleanIndex(Stored):
         for column, revised in leaf.revised.items():
             kept &= (leaf.columns != column).repeat(sparse.sizes(own)) | ~np.isin(rows, revised.at)
         still = (each.at[each.values >= np.float32(leaf.least)] for each in leaf.revised.values())
-        return np.concatenate([rows[kept], *still])
+        return np.concatenate([rows.compress(kept), *still], dtype=np.intp)
 
     def _terms(self, terms: Sequence[Term], field: Field, matrices: Matrices) -> Any:
         columns = matrices.space.columns_of(terms)
@@ -310,11 +318,11 @@ def evaluated(tree: Any, met: Callable[[Any], Mask | Places], size: int) -> Mask
     if isinstance(tree, Not):
         return ~evaluated(tree.part, met, size)
     if isinstance(tree, AllOf):
-        found = np.ones(size, bool)
-        for each in tree.parts:
-            if not (found := found & evaluated(each, met, size)).any():
-                break
-        return found
+        masks = (evaluated(each, met, size) for each in tree.parts)
+        common = next(masks) if tree.parts else np.ones(size, bool)
+        while common.any() and (mask := next(masks, None)) is not None:
+            common &= mask
+        return common
     found = np.zeros(size, bool)
     for each in tree.parts if isinstance(tree, AnyOf) else [tree]:
         own = evaluated(each, met, size) if isinstance(each, AllOf | AnyOf | Not) else met(each)
