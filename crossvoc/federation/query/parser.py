@@ -36,6 +36,7 @@ from crossvoc.federation.query.tree import (
     near,
     sequence,
     split,
+    whole_words,
 )
 from crossvoc.files.errors import UsageError, suggestion
 from crossvoc.files.patterns import regex
@@ -284,10 +285,11 @@ def _words(token: _QueryToken, field: Field) -> QueryNode:
     if token.slop is not None:
         return near(tuple(masked(word, field) for word in split(text)), token.slop)
     if token.kind == "phrase":
-        parts = [w if TRUNCATED.fullmatch(w) or MASKED.fullmatch(w) else "" for w in split(text)]
+        words = whole_words(text)
+        parts = [w if TRUNCATED.fullmatch(w) or MASKED.fullmatch(w) else "" for w in words]
         if not any(parts):
             return Phrase(text, field)
-        literal = (re.sub(r"[*?#]", " ", word) for word in split(text))
+        literal = (re.sub(r"[*?#]", " ", word) for word in words)
         return sequence(" ".join(a or b for a, b in zip(parts, literal, strict=True)), field)
     if cut := TRUNCATED.fullmatch(text):
         return Prefix(cut[1], field) if len(split(cut[1])) < 2 else sequence(f"{cut[1]}*", field)

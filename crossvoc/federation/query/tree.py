@@ -41,6 +41,7 @@ MASKED = regex(
     r"(?!.*\*in(?:nen|$)|(?=.*\*\w).*[A-ZÄÖÜ])"
     r"(?:[^\W_]{2,}|[h-z](?=[?#]))(?:[*?#]+(?![A-Z][a-z])[^\W_]+)+[*#]*|[^\W\d_]{3,}#+"
 )
+_HYPHENATED = regex(r"[^\W\d_]+(?:[-‐][^\W\d_]+)+\**")
 _IS_WORD = regex(r"(?!(?:AND|OR|NOT|(?:NEAR|PRE)/\d+)$)\w[\w'’+/.&-]*")
 
 
@@ -122,16 +123,29 @@ def sequence(text: str, field: Field) -> Condition:
     """Words in this order, any of which may have wildcards.
 
     >>> written(sequence("x-ray tub*", "title"))
-    'title:"x ray tub*"'
+    'title:"x-ray tub*"'
     """
     if not re.search(r"[*?#]", text):
         return Phrase(text, field)
-    return near(tuple(masked(word, field) for word in split(text)), 0, ordered=True)
+    return near(tuple(masked(word, field) for word in whole_words(text)), 0, ordered=True)
 
 
 def split(text: str) -> list[str]:
     """The words of a text, with their wildcards."""
-    pieces = re.split(r"[\s\-‐–—/,;:.()\[\]{}]+", text)
+    return [piece for word in whole_words(text) for piece in re.split("[-‐]", word)]
+
+
+def whole_words(text: str) -> list[str]:
+    """The same with hyphenated words in one piece, since records also write them as one.
+
+    >>> whole_words("post-wa* 1945-50")
+    ['post-wa*', '1945', '50']
+    """
+    pieces = (
+        piece
+        for word in re.split(r"[\s–—/,;:.()\[\]{}]+", text)
+        for piece in ([word] if _HYPHENATED.fullmatch(word) else re.split("[-‐]", word))
+    )
     return [piece for piece in pieces if re.search(r"[^\W_]", piece)]
 
 
@@ -170,7 +184,7 @@ def _words(node: Terms | Word | Phrase | Prefix | Wildcard | Near) -> str:
         case Prefix() | Wildcard():
             text = pattern_of(node)
             is_plain = re.fullmatch(r"\w\w+\*", text) or MASKED.fullmatch(text)
-            text = text if is_plain else f"{_quoted(text)}~0"
+            text = text if is_plain or _HYPHENATED.fullmatch(text) else f"{_quoted(text)}~0"
         case Near():
             text = _nearness(node)
         case _:
@@ -180,12 +194,12 @@ def _words(node: Terms | Word | Phrase | Prefix | Wildcard | Near) -> str:
 
 def _nearness(node: Near) -> str:
     patterns = ["" if isinstance(p, AnyOf | Near) else pattern_of(p) for p in node.parts]
-    if all(split(pattern) == [pattern] for pattern in patterns):
-        text = _quoted(" ".join(patterns))
-        if not node.ordered:
-            return f"{text}~{node.slop}"
-        if node.slop == 0 and re.fullmatch(r'"(?:\w\w+\*|\w+)(?: \w\w+\*| \w+)*"', text):
-            return text
+    text = _quoted(" ".join(patterns))
+    if not node.ordered and all(split(pattern) == [pattern] for pattern in patterns):
+        return f"{text}~{node.slop}"
+    plain = (re.fullmatch(r"\w\w+\*|\w+", p) or _HYPHENATED.fullmatch(p) for p in patterns)
+    if node.ordered and not node.slop and all(plain):
+        return text
     operator = f" {'PRE' if node.ordered else 'NEAR'}/{node.slop} "
     return f"({operator.join(written(in_field(part, 'any')) for part in node.parts)})"
 

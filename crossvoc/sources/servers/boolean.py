@@ -312,16 +312,44 @@ def simplified(condition: Condition | None) -> Condition:
     return condition
 
 
+def unhyphenated(condition: Condition) -> Condition:
+    """With each truncation such as `post-wa*` as words in a row, which is how servers index it."""
+
+    def spread(leaf: Any) -> Any:
+        if isinstance(leaf, Prefix) and len(pieces := re.split("[-‐]", leaf.text)) > 1:
+            whole = (Phrase(piece, leaf.field) for piece in pieces[:-1])
+            return Near((*whole, Prefix(pieces[-1], leaf.field)), 0, ordered=True)
+        if not isinstance(leaf, Near):
+            return leaf
+        parts: list[Condition] = []
+        for part in map(unhyphenated, leaf.parts):
+            parts += _run(part) if _run(leaf) == leaf.parts else [part]
+        return Near(tuple(parts), leaf.slop, leaf.ordered)
+
+    return rewritten(condition, spread)
+
+
+def _run(node: Condition) -> tuple[Condition, ...]:
+    """The parts of words in a row; anything else by itself."""
+    return node.parts if isinstance(node, Near) and node.ordered and not node.slop else (node,)
+
+
+def _without_nearness(node: Condition) -> Condition:
+    return rewritten(
+        node, lambda n: _without_nearness(AllOf(n.parts)) if isinstance(n, Near) else n
+    )
+
+
 def conjuncts(condition: Condition | None) -> list[Condition]:
     """The parts that must all hold. Each can be sent, or left to us, by itself.
 
     Few servers can say all nearness. So that the others still send the right records for us to
     check, a part with nearness is followed by the same with AND in its place.
     """
-    parts = list(_parts(simplified(condition), AllOf))
+    parts = list(_parts(unhyphenated(simplified(condition)), AllOf))
     for part in parts[:]:
         if {wanted for leaf, wanted in leaves(part) if isinstance(leaf, Near)} == {True}:
-            wider = rewritten(part, lambda n: AllOf(n.parts) if isinstance(n, Near) else n)
+            wider = _without_nearness(part)
             parts += [each for each in _parts(simplified(wider), AllOf) if each not in parts]
     return parts
 

@@ -11,6 +11,7 @@ from crossvoc.sources.servers.boolean import (
     Losses,
     simplified,
     unbracketed,
+    unhyphenated,
 )
 from crossvoc.sources.servers.cql import DUBLIN_CORE, Cql
 from crossvoc.sources.servers.keys import Fields, LuceneCatalogue, SruServer, Subjects
@@ -58,6 +59,7 @@ def render(
     dc.title adj "sea wall" not "flood*"
     """
     losses: Losses = {}
+    lines = {number: unhyphenated(line) for number, line in lines.items()}
     if syntax in PLATFORMS:
         writer = PlatformWriter(platform=PLATFORMS[syntax], losses=losses)
         return Rendering(_numbered(lines, writer), losses, writer.platform.name)

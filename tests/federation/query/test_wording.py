@@ -74,6 +74,12 @@ def shelf(project_class, tmp_path_factory):
         (["Café society in Łódź"], ["cafe", "lodz", "LODZ", '"cafe society"', "łód*", "lod*"]),
         (["Søren and the fjords"], ["soren", "Soeren", "sør*", '"soren and"']),
         (TITLES["en"][6:8], ["postwar", "post-war", "postwar OR qq", '"postwar"', '"post-war"']),
+        (
+            TITLES["en"][6:8],
+            ["post-wa*", '"Post-Wa*"', "title:post‐wa*", "post-wa$.ti.", "postwa*"],
+        ),
+        (["Postwar novels"], ['"post-war nov*"', "post-wa* PRE/0 novels", "novels NEAR/1 post-w*"]),
+        (["Post-war housing"], ['"post wa*"']),
         (["Müllers Straße"], ["mullers strasse", "Muellers", '"muellers strasse"', "straß*"]),
         (["Économie de l'œuvre"], ["economie", "oeuvre", "ÉCON*", '"de l’oeuvre"']),
         (TITLES["zh"], ["图书馆", "圖書館", '"圖書館"']),

@@ -22,7 +22,7 @@ from crossvoc.sources.request import (
     Years,
 )
 from crossvoc.sources.servers import cql, lucene
-from crossvoc.sources.servers.boolean import simplified
+from crossvoc.sources.servers.boolean import conjuncts, simplified
 from crossvoc.sources.servers.settings import Solr, Sru
 from crossvoc.sources.servers.syntax import render as render_lines
 
@@ -126,3 +126,10 @@ conditions = st.recursive(
 def test_simplifying_keeps_the_meaning(condition):
     records = [Record(f"r{title}", title, "en") for title in ("", "dike", "wall", "dike wall")]
     assert (meeting(records, simplified(condition)) == meeting(records, condition)).all()
+
+
+def test_a_hyphenated_truncation_is_sent_as_words_in_a_row():
+    query = Near((Prefix("post-wa", "title"), Phrase("years", "title")), 0, ordered=True)
+    assert render(query, "cql", {}, "en") == 'dc.title adj "post wa* years"'
+    words = (Phrase("post"), Prefix("wa"))
+    assert conjuncts(Prefix("post-wa")) == [Near(words, 0, ordered=True), *words]
