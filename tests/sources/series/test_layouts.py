@@ -243,3 +243,13 @@ def test_a_row_of_units_under_years_and_months_leaves_one_series(read, text, uni
     found = [each[:2] for each in record.series.observations if each.value]
     assert found == list(zip(months, range(1, 7), strict=True))
     assert (record.series.unit, read.notes.lines()) == (unit, [])
+
+
+@pytest.mark.parametrize(
+    "rows",
+    ["2021.0;1.0;4\n2021.0;2.0;5", "2021.0;M01;4\n2021.0;M02;5", "2021,0;1,0;4\n2021,0;2,0;5"],
+)
+def test_a_year_and_month_that_were_saved_as_floats_make_a_period(read, rows):
+    assert list(read.values(f"year;month;value\n{rows}\n").values()) == [
+        {"2021-01": 4, "2021-02": 5}
+    ]

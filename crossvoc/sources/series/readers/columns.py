@@ -117,8 +117,10 @@ def _mostly(sample: list[str], test: Callable[[str], bool]) -> bool:
 def _find_period(place: Place, columns: ColumnRoles, grid: Grid, coded: Collection[str]) -> None:
     header = columns.header
     free = [at for at in columns.dimensions if dimension_key(header[at]) not in coded]
-    dated = [at for at in free if _mostly(grid[at].sample(), is_period)]
     timed = [at for at in free if role(header[at]) in ("period", "year", "part")]
+    for at in timed if len(timed) > 1 else ():  # a data frame saves year and month as 2021.0, 3.0
+        grid[at] = grid[at].changed(lambda cell: re.sub(r"^(\d+)[.,]0$", r"\1", cell))
+    dated = [at for at in free if _mostly(grid[at].sample(), is_period)]
     whole = [at for at in timed if any(map(is_period, grid[at].sample()))]
     if not (candidates := whole or dated[:1] or timed[:1]):
         raise InputError(
