@@ -145,3 +145,9 @@ def test_a_thesaurus_states_its_own_mappings_to_those_declared():
         "b",
         (rule(A + "1", "close", B + "1"),),
     )
+
+
+def test_a_column_that_is_not_used_is_named(rules, notes):
+    rules("a.csv", "source,target,Beziehung\nA,1,broad\n")
+    (line,) = notes.lines()
+    assert line.startswith("columns not used") and line.endswith("line 1: Beziehung)")

@@ -251,3 +251,9 @@ def test_any_content_is_read_or_refused_with_a_message(tmp_path_factory, file):
         assert found and all(concept.id for concept in found)
     with contextlib.suppress(InputError):
         assert all(all(r.source + r.target) for r in read_rules([path], notes=Notes()))
+
+
+def test_a_column_that_is_not_used_is_named_unless_it_is_passed_over(concepts, notes):
+    concepts("a.csv", "code,label,Also called,Shelf\n1,Dikes,Levees,4\n", columns={"Shelf": ""})
+    (line,) = notes.lines()
+    assert line.startswith("columns not used") and line.endswith("line 1: Also called)")

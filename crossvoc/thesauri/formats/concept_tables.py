@@ -11,7 +11,7 @@ from crossvoc.files.errors import InputError
 from crossvoc.files.members import Member
 from crossvoc.files.tables import Table, header_key, sheets, tables
 from crossvoc.thesauri.formats.facts import Fact, Facts
-from crossvoc.thesauri.formats.headers import data_rows, renamed, unbracketed, words_of
+from crossvoc.thesauri.formats.headers import data_rows, note_unused, renamed, unbracketed, words_of
 from crossvoc.thesauri.spelling import is_uri
 
 SAMPLE_ROWS = 200  # enough to tell the column of codes from those of the groups above them
@@ -58,7 +58,8 @@ def read_concepts(member: Member, facts: Facts, columns: Mapping[str, str]) -> N
         head = list(islice(table.rows, SAMPLE_ROWS))
         if table.sheet and columns and not table.recognised:
             unread.append(table)
-        elif layout := _layout(table, renamed(table, columns), head):
+        elif layout := _layout(table, header := renamed(table, columns), head):
+            note_unused(header, layout.values(), table.place, facts.notes)
             _read_rows(chain(head, table.rows), layout, facts, len(table.header))
         else:
             unread.append(table)

@@ -1,10 +1,10 @@
 """What the tables of concepts and of mappings have in common."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from crossvoc.files.delimited import Row
-from crossvoc.files.errors import InputError, Notes, suggestion
+from crossvoc.files.errors import InputError, Notes, Place, suggestion
 from crossvoc.files.tables import Table, header_key
 
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|\d+")
@@ -35,6 +35,12 @@ def renamed(table: Table, columns: Mapping[str, str]) -> list[str]:
             )
         header[at] = name
     return header
+
+
+def note_unused(header: Sequence[str], used: Collection[int], place: Place, notes: Notes) -> None:
+    for at, name in enumerate(header):
+        if name and at not in used:
+            notes.add("columns not used (`columns` can say what they hold)", place, name)
 
 
 def data_rows(rows: Sequence[Row], notes: Notes) -> Sequence[Row]:

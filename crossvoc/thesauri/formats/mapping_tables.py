@@ -13,7 +13,7 @@ from crossvoc.files.tables import Table, header_key, sheets, tables
 from crossvoc.files.writing import safe_cell
 from crossvoc.thesauri.concordance import Rule, Signature
 from crossvoc.thesauri.formats import statement
-from crossvoc.thesauri.formats.headers import data_rows, renamed, unbracketed, words_of
+from crossvoc.thesauri.formats.headers import data_rows, note_unused, renamed, unbracketed, words_of
 from crossvoc.thesauri.formats.sssom import expand, without_metadata
 from crossvoc.thesauri.formats.statement import Statement
 from crossvoc.thesauri.spelling import is_placeholder, is_uri
@@ -79,8 +79,10 @@ def statements(
         member, [*_ROLES, *columns, *filter(None, columns.values()), *schemes], notes
     ):
         aside = table.sheet and columns and not table.recognised
-        if not aside and (layout := _layout(renamed(table, columns), schemes)):
+        if not aside and (layout := _layout(header := renamed(table, columns), schemes)):
             found = True
+            if table.column("subject_id") is None:  # SSSOM's other columns are provenance
+                note_unused(header, layout.values(), table.place, notes)
             yield from _read_rows(table.rows, layout, prefixes, notes)
         else:
             unread.append(table)
