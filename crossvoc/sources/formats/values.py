@@ -10,7 +10,7 @@ from typing import Any
 from crossvoc.core_vectors.text.languages import language_code, language_spellings
 
 _SHEET_ERRORS = {"#n/a", "#nv", "#ref!", "#name?", "#value!", "#wert!", "#div/0!"}
-_BLANKS = frozenset({"", "-", "–", "—", "?", "n/a", "nan", "null", "\\n", *_SHEET_ERRORS})
+_BLANKS = frozenset({"", "-", "–", "—", "?", "n/a", "nan", "null", "\\n", '=""', *_SHEET_ERRORS})
 _LONGEST_BLANK = max(map(len, _BLANKS))
 _NO_LANGUAGE = _BLANKS | {"und", "mul", "mis", "zxx", "na", "none", "other", "unknown"}
 _YEAR = re.compile(r"(?<!\d)(1\d{3}|2[01]\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
@@ -19,6 +19,7 @@ _DAY_NUMBER = re.compile(r"([1-5]\d{4})([.,]\d+)?")  # a date in a cell that los
 _SHEET_EPOCH = date(1899, 12, 30)
 _TAG = re.compile(r"[A-Za-z]{2,3}([-_]\w+)*")
 _NAME_SUFFIXES = frozenset({"Jr", "Sr", "2nd", "3rd", "4th"})
+_INITIALS_FIRST = re.compile(r"(?:[A-Z]\.?[ -]?){1,3} (?:[a-z]+ )*\S+")
 _TAGS = re.compile(
     r"<(?:jats:)?title>\s*abstract\s*</(?:jats:)?title>|</?(?:"
     r"(?P<inline>(?:jats:)?(?:i|b|u|em|strong|italic|bold|sub|sup|inf|sc|scp|span)|mml:\w+)"
@@ -139,7 +140,7 @@ def with_commas(cell: str) -> list[str]:
 
 
 def people(cell: Any, commas: bool = False) -> list[str]:
-    """The names in a cell. Commas part them if it says so, or if most parts end in initials.
+    """The names in a cell. Commas part them if it says so, or if most parts have initials.
 
     >>> people("Brandt I, Oakes RT Jr, van Dam, J.-P."), people("Oakes, Rolf T., Jr.")
     (['Brandt I', 'Oakes RT Jr', 'van Dam, J.-P.'], ['Oakes, Rolf T., Jr.'])
@@ -148,16 +149,16 @@ def people(cell: Any, commas: bool = False) -> list[str]:
         return several(cell)
     found = []
     for item in several(cell):
-        if item.count(",") < 1 + (not commas and not _ends_in_initials(item.partition(",")[0])):
+        if item.count(",") < 1 + (not commas and not _has_initials(item.partition(",")[0])):
             found.append(item)
             continue
         names: list[str] = []
         for part in filter(None, map(str.strip, item.split(","))):
             follows = names and len(part) < 12 and all(map(_is_initials, part.split()))
             names.append(f"{names.pop()}, {part}" if follows and len(names[-1]) < 200 else part)
-        initialled = sum(map(_ends_in_initials, names))
+        initialled = sum(map(_has_initials, names))
         found += names if commas or 1 < initialled > len(names) / 2 else [item]
-    return [name for name in found if name != "et al."]
+    return [name for name in found if name not in ("et al.", "...", "…")]
 
 
 def _is_initials(word: str) -> bool:
@@ -165,8 +166,9 @@ def _is_initials(word: str) -> bool:
     return (len(letters) < 5 and letters.isupper()) or letters in _NAME_SUFFIXES
 
 
-def _ends_in_initials(name: str) -> bool:
-    return " " in name and _is_initials(name.rpartition(" ")[2])
+def _has_initials(name: str) -> bool:
+    at_the_end = " " in name and _is_initials(name.rpartition(" ")[2])
+    return at_the_end or _INITIALS_FIRST.fullmatch(name) is not None
 
 
 def without_markup(text: str) -> str:

@@ -193,3 +193,35 @@ def test_any_object_gives_a_record_that_can_be_stored(given):
         for record in json_records(member, ReadingContext("en")):
             assert record.id and record.language and all(record.text)
             assert record_json.load(record_json.dump(record)) == record
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Item Title;abstractText;Automatic Tags;authorString;Year Published",
+        "Titre;Résumé;Mots-clés;Auteur(s);Année",
+        "Título;Resumen;Palabras clave;Autores;Año",
+    ],
+)
+def test_the_headers_of_other_programs_and_languages_are_known(read, notes, header):
+    (record,) = read({"a.csv": f"{header}\nDikes;Of clay.;coast;Ana Lind;2011\n"})
+    assert (record.title, record.text) == ("Dikes", {"en": "Of clay.\ncoast"})
+    assert (record.authors, record.year, notes.counts) == (("Ana Lind",), 2011, {})
+
+
+@pytest.mark.parametrize(
+    ("cell", "authors"),
+    [
+        ("A Lind, RT Oakes", ("A Lind", "RT Oakes")),
+        ("A. Lind, J.-P. van Dam, C. Roy, ...", ("A. Lind", "J.-P. van Dam", "C. Roy")),
+        ("Lind, A. Maria", ("Lind, A. Maria",)),
+        ("US Army, Corps of Engineers", ("US Army, Corps of Engineers",)),
+    ],
+)
+def test_commas_part_names_that_begin_with_initials(read, cell, authors):
+    assert read({"a.csv": f'title,authors\nDikes,"{cell}"\n'})[0].authors == authors
+
+
+def test_an_empty_cell_that_is_guarded_as_text_is_empty(read, notes):
+    found = read({"a.csv": 'title,isbn\nDikes,"=""9780306406157"""\nWeirs,"="""""\n'})
+    assert ([record.isbn for record in found], notes.counts) == ([("9780306406157",), ()], {})
