@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from crossvoc.files.delimited import Row
 from crossvoc.files.errors import InputError, Notes, Place
+from crossvoc.files.json import JSON_SUFFIXES, json_values
 from crossvoc.files.members import Member, members
 from crossvoc.files.spreadsheets import SPREADSHEET_SUFFIXES
 from crossvoc.files.tables import HEADER_WITHIN, header_key, sheets
@@ -53,7 +54,7 @@ def untied(ranking: Iterable[tuple[str, float]]) -> dict[str, float]:
 
 
 def read_queries(path: Path | str, warn: Warn | None = None) -> dict[str, str]:
-    """Texts by id, from `id TAB text` lines or a table of two such columns."""
+    """Texts by id, from `id TAB text` lines, or a table or JSON objects with those two."""
     queries: dict[str, str] = {}
     notes = Notes()
     for member in _in_memory(path):
@@ -71,7 +72,15 @@ def read_queries(path: Path | str, warn: Warn | None = None) -> dict[str, str]:
 
 
 def _queries(member: Member, notes: Notes) -> Iterator[tuple[Place, str, str]]:
-    tabbed = any("\t" in line for line in _first_lines(member))
+    lines = _first_lines(member)
+    opening = "".join(lines).lstrip()
+    if re.match(r"<(\?xml|top(ics?)?)\b", opening, re.IGNORECASE):
+        problem = "Topics in TREC's markup or XML are not read. Save them as id, a tab, the text."
+        raise InputError(member.place(), problem)
+    if member.suffix in JSON_SUFFIXES and opening.startswith(("{", "[")):
+        yield from (_json_query(place, value) for place, value in json_values(member))
+        return
+    tabbed = any("\t" in line for line in lines)
     for sheet in sheets(member, "\t" if tabbed else None):
         columns, width, rows = _below_header(list(sheet.rows), (QUERY_IDS, TEXTS), notes)
         id_at, text_at = columns or ((1, 0) if _text_comes_first(rows) else (0, 1))
@@ -83,6 +92,15 @@ def _queries(member: Member, notes: Notes) -> Iterator[tuple[Place, str, str]]:
             if len(parts) > 1:
                 notes.add("queries with further cells, which were added to the text", place)
             yield place, "".join(cells[id_at : id_at + 1]), "; ".join(parts)
+
+
+def _json_query(place: Place, value: object) -> tuple[Place, str, str]:
+    items = value.items() if isinstance(value, dict) else ()
+    stated = {header_key(key): str(it).strip() for key, it in items if isinstance(it, str | int)}
+    id, text = (next((stated[n] for n in ns if n in stated), None) for ns in (QUERY_IDS, TEXTS))
+    if id is None or text is None:
+        raise InputError(place, 'Expected a query such as {"id": "q1", "text": "sea dikes"}.')
+    return place, id, text
 
 
 def _text_comes_first(rows: list[Row]) -> bool:

@@ -113,3 +113,30 @@ def test_sorting_a_run_by_score_keeps_its_order(scores):
     printed = np.float32([line.split()[4] for line in trec_run({"q": ranking}).splitlines()])
     assert len(printed) == len(scores)
     assert (np.diff(printed) < 0).all()
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ('{"_id": "1", "text": "dike, weir", "metadata": {}}\n', "queries.jsonl"),
+        ('[\n{"query_id": 1, "Query": "dike, weir"}\n]', "queries.json"),
+    ],
+)
+def test_queries_in_json(saved, text, name):
+    assert read_queries(saved(text, name)) == {"1": "dike, weir"}
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "cause"),
+    [
+        ('{"text": "dike, weir"}\n', "q.jsonl", "line 1: Expected a query such as"),
+        (
+            "<top>\n<num> 301\n<title> Dikes\n<desc>\nWhy, and when?\n</top>",
+            "q.txt",
+            "TREC's markup",
+        ),
+    ],
+)
+def test_other_forms_of_queries_are_not_taken_for_a_table(saved, text, name, cause):
+    with pytest.raises(InputError, match=cause):
+        read_queries(saved(text, name))
