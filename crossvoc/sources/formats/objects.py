@@ -13,7 +13,7 @@ from crossvoc.sources.formats.json_stream import streamed_values
 from crossvoc.sources.formats.names import CSL, DATACITE_JSON, OPENALEX, Export
 from crossvoc.sources.formats.reading import ReadingContext
 from crossvoc.sources.formats.rows import Columns, can_be_found, no_fields
-from crossvoc.sources.formats.values import plain
+from crossvoc.sources.formats.values import key_language, plain
 from crossvoc.sources.formats.versions import Version
 from crossvoc.sources.record import Record
 
@@ -38,6 +38,9 @@ def json_records(member: Member, reading: ReadingContext) -> Iterator[Record | V
 
             yield from marc_in_json(value, f"{reading.name(member)}#{number}", reading, place)
             continue
+        if number == 1 and not export and _is_by_column(value):
+            remedy = 'save a data frame with orient="records"'
+            reading.notes.add("objects that look like columns but are one record", place, remedy)
         names = _paths(export, tuple(value)) if export else tuple(value)
         layout = columns.layout(export, names, names, place)
         value_at = partial(_at, export, value) if export else value.get
@@ -56,6 +59,13 @@ def json_export(member: Member) -> Export | None:
         _objects(member, FieldNames(ReadingContext("en"), member.place())), (None, None)
     )
     return _export_of(first) if isinstance(first, dict) else None
+
+
+def _is_by_column(value: dict[str, Any]) -> bool:
+    """Whether each key has the same number of values, as in a data frame's default JSON."""
+    sizes = {len(it) if isinstance(it, list | dict) else 0 for it in value.values()}
+    keys = (key for it in value.values() if isinstance(it, dict) for key in it)
+    return len(sizes) == 1 and min(sizes) > 1 and not any(map(key_language, keys))
 
 
 def _export_of(value: dict[str, Any]) -> Export | None:

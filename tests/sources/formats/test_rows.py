@@ -225,3 +225,17 @@ def test_commas_part_names_that_begin_with_initials(read, cell, authors):
 def test_an_empty_cell_that_is_guarded_as_text_is_empty(read, notes):
     found = read({"a.csv": 'title,isbn\nDikes,"=""9780306406157"""\nWeirs,"="""""\n'})
     assert ([record.isbn for record in found], notes.counts) == ([("9780306406157",), ()], {})
+
+
+@pytest.mark.parametrize(
+    ("content", "warns"),
+    [
+        ({"title": {"0": "Dikes", "1": "Weirs"}, "year": {"0": 2020, "1": 2021}}, True),
+        ({"title": ["Dikes", "Weirs"], "year": [2020, 2021]}, True),
+        ({"title": {"en": "Dikes", "de": "Deiche"}}, False),
+        ({"title": "Dikes", "authors": ["Lind", "Roy"]}, False),
+    ],
+)
+def test_a_table_saved_column_by_column_is_named(read, notes, content, warns):
+    read({"a.json": json.dumps(content)})
+    assert any('orient="records"' in line for line in notes.lines()) == warns
