@@ -34,14 +34,14 @@ class LabelKind(IntEnum):
 
 
 class Counts(NamedTuple):
-    """Rows to learn from: as inference sees them, and with each word in its own language."""
+    """Term counts of records: by a `Batch`'s fields, and with each word in its own language."""
 
     fields: Fields
     titles: Matrix
     texts: Matrix
     tables: Matrix
     keys: Hashes
-    """What tells each row from all others, also in a later build."""
+    """A digest that identifies each row, also in a later build."""
 
     @classmethod
     def of(cls, collections: Sequence[Tokens], space: TermSpace) -> "Counts":
@@ -79,7 +79,7 @@ class Counts(NamedTuple):
 
 
 class Difference(NamedTuple):
-    """How the records differ from those that an earlier result was learned from."""
+    """The records that were added and removed since an earlier result. An edited one is both."""
 
     added: Counts
     removed: Counts
@@ -150,6 +150,8 @@ class Matrices(Stored):
     label_rows: Counts
     change: Difference | None = None
     """Set where `learn` gets an earlier result that counting can go on from."""
+    earlier_space: TermSpace | None = None
+    """That in which the removed records were counted."""
     unseen: Mask
     """The records that were held out from an earlier round of learning."""
     holds_out = False
@@ -164,24 +166,25 @@ class Matrices(Stored):
         kinds: Places,
         earlier: "tuple[Matrices, Counts] | None" = None,
     ) -> "Matrices":
-        """`labels` has one row for each label: its words as title, and its concept as subject.
+        """The matrices of these records, or the `earlier` ones with these records appended.
 
-        Given `earlier` matrices and the rows to remove from them, `records` follow their others.
+        `earlier` also has the rows to remove. `labels` has one row for each label: its words as
+        title, and its concept as subject.
         """
         counts = with_parts(space, TITLE_WEIGHT * records.titles + records.texts + records.tables)
         words, subjects, keys, kept = counts, records.fields["subjects"], records.keys, []
-        left: Floats | float = 0.0
+        kept_df: Floats | float = 0.0
         if earlier:
             before, removed = earlier
             rows = np.flatnonzero(~np.isin(before.keys, removed.keys))
-            kept = [sparse.scale_columns(before.words[rows], space.in_use)]
+            kept = [before.words[rows]]
             words = sparse.vstack([*kept, counts])
             subjects = sparse.vstack([before.subjects[rows], subjects])
             keys = np.append(before.keys[rows], keys)
-            left = np.maximum(before.batch_df - removed.frequencies(before.space), 0)
+            kept_df = before.batch_df - removed.frequencies(before.space)
         postings, others = side_by_side(
             lambda: sparse.binary(sparse.transposed(words + subjects)),
-            lambda: (left + records.frequencies(space), LabelMatrix.of(labels, kinds, space)),
+            lambda: (kept_df + records.frequencies(space), LabelMatrix.of(labels, kinds, space)),
         )
         (batch_df, named), df = others, sparse.sizes(postings).astype(np.float32)
         has = np.zeros((subjects.shape[0], len(space.schemes) + 1), np.float32)
@@ -209,7 +212,8 @@ class Matrices(Stored):
             label_languages={s: _languages(named, space.span(s)) for s in space.thesauri},
         )
         matrices.count, matrices.label_rows = lambda: records, labels
-        matrices.change = Difference(records, earlier[1]) if earlier else None
+        if earlier:
+            matrices.change, matrices.earlier_space = Difference(records, removed), before.space
         matrices.unseen = np.zeros(len(matrices), bool)
         return matrices
 
@@ -235,7 +239,7 @@ class Matrices(Stored):
 
     @property
     def is_update(self) -> bool:
-        """Whether `change` is that of a later build, which should take far less time."""
+        """Whether `change` is since the build before, and not the records that were held out."""
         return bool(self.change) and not self.unseen.any()
 
     @cached_property
@@ -253,11 +257,23 @@ class Matrices(Stored):
         if not self.change:
             return self.training, np.ones(len(self), np.float32)
         signs = np.array([1, -1], np.float32).repeat([len(each.keys) for each in self.change])
-        return self.batch(batch.joined([each.fields for each in self.change])), signs
+        rows = self.batch(batch.joined([each.fields for each in self.change]))
+        if self.earlier_space:  # a removed subject takes along the broader ones that it had
+            added, removed = (each.fields for each in self.change)
+            gone = Batch(removed, self.earlier_space, self.batch_idf)
+            rows.classes = sparse.vstack([self.batch(added).classes, gone.classes])
+        return rows, signs
+
+    def forget_change(self) -> None:
+        """Makes all records `uncounted`, for a transformer that has no earlier result."""
+        if self.change:
+            self.change = None
+            vars(self).pop("uncounted", None)
 
     def release(self) -> None:
         """Frees what only `learn` has."""
-        for name in ("count", "records", "training", "uncounted", "label_rows", "change"):
+        self.forget_change()
+        for name in ("count", "records", "training", "uncounted", "label_rows", "earlier_space"):
             vars(self).pop(name, None)
 
     def indexed(self, thesaurus: Scheme) -> tuple[Places, Matrix]:
@@ -301,6 +317,7 @@ class Matrices(Stored):
 
 
 def with_parts(space: TermSpace, words: Matrix) -> Matrix:
+    """Word counts in which each compound also counts for its parts."""
     return sparse.total(words, sparse.scaled(sparse.product(words, space.parts), PART_WEIGHT))
 
 

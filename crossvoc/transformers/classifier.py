@@ -58,12 +58,7 @@ class Classifier(BatchTransformer[LinearModel]):
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
         def model(to: Scheme) -> LinearModel:
             before = counted_before(LinearModel, matrices, earlier, to)
-            changed = sparse.within(matrices.uncounted[0]["subjects"], matrices.space.span(to))
-            return (
-                before
-                if before and matrices.is_update and not changed.nnz
-                else _trained(matrices, to)
-            )
+            return before if before and _holds(before, matrices, to) else _trained(matrices, to)
 
         # An ensemble that was trained with its evidence needs it, also past the limit of work.
         served = (
@@ -102,7 +97,17 @@ class Classifier(BatchTransformer[LinearModel]):
         return batch.once((self.name, to), classify)
 
 
+def _holds(model: LinearModel, matrices: Matrices, to: Scheme) -> bool:
+    """Whether an update has left the model's phrases and codes as they were."""
+    span = matrices.space.span(to)
+    changed = sparse.within(matrices.uncounted[0]["subjects"], span).nnz
+    # A code that only a series or an unsampled record has can go while no phrase does.
+    has_codes = matrices.space.in_use[span.start + model.codes].all()
+    return bool(matrices.is_update and not changed and has_codes)
+
+
 def _suits(matrices: Matrices, to: Scheme) -> bool:
+    """Whether a thesaurus's records are short phrases with one code, and not too many to train."""
     rows, subjects = matrices.indexed(to)
     sizes = sparse.sizes(matrices.words)[rows]
     short = np.count_nonzero(sizes) >= LEAST_PHRASES and sizes.mean() <= LONGEST_PHRASE

@@ -39,7 +39,10 @@ class Lexicon(Stored):
     def learn(
         cls, matrices: Matrices, passages: Callable[[], Matrix], tables: Aligner, earlier: Arrays
     ) -> "Lexicon":
-        """An update gives only new words their translations, from the latest records."""
+        """Aligns all passages. An update aligns the latest records, for words with no translation.
+
+        The first records that join two languages have all passages aligned again.
+        """
         if not (earlier and matrices.change and matrices.is_update):
             return cls._of(matrices, passages(), tables)
         added, removed = (
@@ -47,6 +50,10 @@ class Lexicon(Stored):
         )
         latest = matrices.words[-(added.shape[1] + BESIDE_THE_NEW) :]
         old, new = cls(earlier), cls._of(matrices, sparse.binary(latest), tables)
+        known = [pair[:2] for pair in old._pairs]
+        for pair in (pair[:2] for pair in new._pairs if pair[:2] not in known):
+            if matrices.both(*(matrices.space.languages[n] for n in pair)) <= added.shape[1]:
+                return cls._of(matrices, passages(), tables)
         words, others = sparse.row_numbers(old.weights), old.weights.indices
         met = old.met + _together(added, words, others) - _together(removed, words, others)
         stays = matrices.space.in_use[words] & matrices.space.in_use[others] & (met > 0)

@@ -18,7 +18,7 @@ from crossvoc.core_vectors.parallel import return_freed_memory
 from crossvoc.core_vectors.sparse import Floats, Matrix, Places
 from crossvoc.core_vectors.stored import Stored, array_field
 from crossvoc.core_vectors.term_vector import Scheme, Term
-from crossvoc.files.arrays import Arrays
+from crossvoc.files.arrays import Arrays, part
 from crossvoc.thesauri.thesaurus import Thesauri
 from crossvoc.transformers.plugin import (
     FAINT,
@@ -58,8 +58,13 @@ class Network(BatchTransformer[Outputs]):
 
     @staticmethod
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
-        """Training takes long, so it goes on from an earlier table, with the unseen records."""
-        targets = [to for to in matrices.indexed_thesauri if matrices.both(to, to) >= LEAST_RECORDS]
+        """Trains the table, or goes on with the unseen records. An update keeps it as it is."""
+        # An ensemble that was trained with its evidence needs it, also below the least records.
+        targets = [
+            to
+            for to in matrices.indexed_thesauri
+            if matrices.both(to, to) >= LEAST_RECORDS or part(earlier, f"[{to}]")
+        ]
         if not targets:
             return {}
         concepts = {to: _concepts(matrices, to) for to in targets}

@@ -16,7 +16,7 @@ from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.batch import Batch
 from crossvoc.core_vectors.cells import Cells
 from crossvoc.core_vectors.matrices import Matrices
-from crossvoc.core_vectors.sparse import Matrix, Sparse
+from crossvoc.core_vectors.sparse import Mask, Matrix, Sparse
 from crossvoc.core_vectors.stored import Stored, array_field, matrix_field, part_field
 from crossvoc.core_vectors.term_vector import Scheme, TermVector, language_of
 from crossvoc.files.arrays import Arrays, nest, part
@@ -50,14 +50,23 @@ class Profiles(Stored):
     lengths = array_field()
 
     @classmethod
-    def of(cls, members: Matrix, vectors: Matrix, before: Self | None) -> Self:
+    def of(
+        cls, members: Matrix, vectors: Matrix, before: Self | None, terms: Mask, concepts: Mask
+    ) -> Self:
+        """`members @ vectors` added to `before`, for the terms and concepts that records have.
+
+        The idf has moved since a record was added, so subtracting it leaves a remainder.
+        """
         old = sparse.scale_columns(before.weights, before.lengths).T.tocsr() if before else None
         sums = sparse.top_sum(old, members, vectors, PROFILE_TERMS)
+        sums = sparse.scale_rows(sparse.scale_columns(sums, terms), concepts)
         lengths = np.sqrt(sparse.by_row(sums, sums.data**2))
         return cls.from_fields(weights=sparse.transposed(sparse.unit_rows(sums)), lengths=lengths)
 
 
 class Neighbourhood(Stored):
+    """An inverted index of the records that carry one thesaurus, and its concepts' centroids."""
+
     subjects = matrix_field()
     """The records that carry the thesaurus, by their concepts."""
     keys = array_field()
@@ -76,8 +85,9 @@ class Neighbourhood(Stored):
         words, title = batch.unit_words, batch.unit_title
         classes = sparse.unit_rows(batch.unit_classes - sparse.within(batch.unit_classes, span))
         new = np.flatnonzero(sparse.sizes(subjects) * signs > 0)
-        keys = (matrices.change.added.keys if matrices.change else matrices.keys)[new]
-        kept, subjects = np.isin(old.keys if old else keys[:0], matrices.keys), subjects[new]
+        change, subjects = matrices.change, subjects[new]
+        keys = (change.added.keys if change else matrices.keys)[new]
+        kept = ~np.isin(old.keys if old else [], change.removed.keys if change else [])
         whole = _whole(words[new], classes[new], batch.unit(batch["names"][new]))
 
         def postings(vectors: Matrix, before: Matrix | None) -> Matrix:
@@ -85,16 +95,18 @@ class Neighbourhood(Stored):
             own = own if before is None else sparse.hstack([before[:, np.flatnonzero(kept)], own])
             return sparse.strongest_in_rows(own, POSTINGS)
 
+        def profiles(vectors: Matrix, before: Profiles | None) -> Arrays:
+            in_records = matrices.batch_df > 0, matrices.df[span.start : span.stop] > 0
+            return Profiles.of(members, vectors, before, *in_records).arrays
+
         return cls.from_fields(
             subjects=sparse.vstack([old.subjects[kept], subjects]) if old else subjects,
             keys=np.append(old.keys[kept], keys) if old else keys,
             all=postings(whole, old.all if old else None),
             title=postings(title[new], old.title if old else None),
-            word_profiles=Profiles.of(members, words, old.word_profiles if old else None).arrays,
-            title_profiles=Profiles.of(members, title, old.title_profiles if old else None).arrays,
-            class_profiles=Profiles.of(
-                members, classes, old.class_profiles if old else None
-            ).arrays,
+            word_profiles=profiles(words, old.word_profiles if old else None),
+            title_profiles=profiles(title, old.title_profiles if old else None),
+            class_profiles=profiles(classes, old.class_profiles if old else None),
         )
 
 

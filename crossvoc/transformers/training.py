@@ -153,8 +153,11 @@ def _taught(matrices: Matrices, thesauri: Thesauri, folder: Path, earlier: Learn
         goes_on = matrices.unseen.any() or getattr(kinds[name], "incremental", False)
         own = quote(name, safe="")
         before = load_arrays(earlier.folder / own) if earlier and goes_on else {}
-        # What a transformer works out of the matrices is freed with its copy of them.
-        save_arrays(folder / own, kinds[name].learn(copy(matrices), thesauri, before))
+        given = copy(matrices)  # what a transformer works out of them is freed with its copy
+        if not goes_on:
+            given.forget_change()
+        save_arrays(folder / own, kinds[name].learn(given, thesauri, before))
+        del given
         return_freed_memory()
 
     names = sorted(kinds, key=lambda name: not getattr(kinds[name], "slow", False))

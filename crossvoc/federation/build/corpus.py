@@ -16,11 +16,12 @@ from crossvoc.federation.build.sampling import Size, sampled_rows
 from crossvoc.federation.store.origins import Origins
 from crossvoc.transformers.training import Corpus
 
-MODELS = 3000  # searched records that show which fields the held-out ones are to keep
+SEARCHED_SAMPLE = 3000  # searched records that show which fields the held-out ones are to keep
 WORTH_UPDATING = 5000  # records; fewer are all counted again, which is exact and about as quick
 
 
 def origins_of(loaded: LoadedCollections) -> Origins:
+    """The records to learn from, with the copies of each work joined."""
     texts = {name: each for name, each in loaded.all.items() if each.stored.kind == "text"}
     rows = sampled_rows(
         {n: Size(len(own), own.records.size, own.stored.schemes) for n, own in texts.items()},
@@ -44,13 +45,13 @@ def corpus_of(
 ) -> Corpus:
     is_searched = [loaded.all[name].role != "corpus" for name in origins.names.tolist()]
     searched = np.flatnonzero(np.array(is_searched, bool)[origins.collections])
-    models = np.sort(np.random.default_rng(0).permutation(searched)[:MODELS])
+    sample = np.sort(np.random.default_rng(0).permutation(searched)[:SEARCHED_SAMPLE])
     return Corpus.from_fields(
         space=space.arrays,
         records=_counts(origins, loaded.tokens, space).packed(),
         labels=Counts.of([labels], space).packed(),
         kinds=kinds,
-        searched=flatten(_of_records(origins, models, loaded.tokens, space).fields),
+        searched=flatten(_of_records(origins, sample, loaded.tokens, space).fields),
     )
 
 
@@ -61,13 +62,17 @@ def updated_matrices(
     kinds: Places,
     earlier: tuple[Matrices, Origins, Mapping[str, Tokens]],
 ) -> tuple[Matrices, Origins]:
-    """Only the records that differ from the `earlier` ones are counted. The new ones come last."""
+    """The `earlier` matrices without the records that are gone, and with the new ones last.
+
+    A record whose terms have other parts or broader concepts now is removed and added again.
+    """
     (before, known, tokens), origins = earlier, origins_of(loaded)
     named = Counts.of([labels], space)
     if len(origins.keys) < WORTH_UPDATING:
         return Matrices.of(space, _counts(origins, loaded.tokens, space), named, kinds), origins
     order = origins.keys.argsort()
     now = looked_up(origins.keys[order], order, known.keys)
+    now[before.postings[_relinked(before.space, space)].indices] = -1
     new = np.delete(np.arange(len(order)), now[now >= 0])
     added = _counts(origins.select(new), loaded.tokens, space)
     removed = _counts(known.select(np.flatnonzero(now < 0)), tokens, before.space)
@@ -75,6 +80,12 @@ def updated_matrices(
     origins = origins.select(np.append(now[now >= 0], new))
     matrices.count = lambda: _counts(origins, loaded.tokens, space)
     return matrices, origins
+
+
+def _relinked(before: TermSpace, now: TermSpace) -> Places:
+    """The columns whose parts or ancestors differ."""
+    differences = abs(before.parts - now.parts) + abs(before.ancestors - now.ancestors)
+    return np.flatnonzero(sparse.sizes(differences))
 
 
 def _works(loaded: LoadedCollections, rows: Mapping[str, Places]) -> Places:
