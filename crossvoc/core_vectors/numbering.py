@@ -31,6 +31,10 @@ SPARE_SHARE, SPARE_WORDS, SPARE_OTHERS = 0.05, 5000, 200
 class NoRoomError(Exception):
     """There are more new terms than spare columns."""
 
+    def __init__(self, scheme: Scheme) -> None:
+        named = {AUTHORS: "authors", FACTS: "years, genres and languages"}
+        super().__init__(f"too many new {named.get(scheme, f'terms of {scheme}')}")
+
 
 class _Terms(NamedTuple):
     """The distinct terms of all that was read, by scheme. The words come first."""
@@ -51,7 +55,7 @@ def term_space_of(
     hierarchy: Iterable[tuple[Scheme, str, str]],
     earlier: TermSpace | None = None,
 ) -> TermSpace:
-    """From all that was read, and the links (scheme, concept, broader concept).
+    """Numbers the terms of records, labels and links (scheme, concept, broader concept).
 
     A term of the `earlier` space keeps its column and its parts. One that is gone leaves a blank.
     """
@@ -95,6 +99,7 @@ def term_space_of(
 
 
 def _links(pairs: Iterable[Places], shape: tuple[int, int]) -> Matrix:
+    """1 for each pair of a row and a column."""
     rows, columns = np.concatenate([np.zeros((0, 2), np.int32), *pairs]).T
     return sparse.binary(sparse.matrix(rows, columns, 1, shape))
 
@@ -139,6 +144,7 @@ def _grams(words: Strings) -> tuple[Places, Hashes, Places]:
 
 
 def _repeated_pairs(readings: Sequence[Tokens]) -> Hashes:
+    """The hashes of the pairs of title words that occur more than once."""
     pairs = np.sort(np.concatenate([pair_hashes(tokens)[1] for tokens in readings]))
     return np.unique(pairs[1:][pairs[1:] == pairs[:-1]], return_counts=True)[0]  # which sorts
 
@@ -217,7 +223,7 @@ def _compounds(space: TermSpace, readings: Sequence[Tokens]) -> Iterator[Places]
 
 
 def _parts(space: TermSpace, scheme: Scheme, readings: Sequence[Tokens]) -> dict[str, int]:
-    """A part is a written word or a stem: looking those up is quicker than stemming each piece."""
+    """The columns of possible parts, by stem and as written, so that no piece needs stemming."""
     span, stop_words = space.span(scheme), analyzer(scheme[5:]).stop_words
     is_common = np.zeros(space.width + 1, bool)
     is_common[span.start : span.stop] = space.uses[span.start : span.stop] >= LEAST_USES_OF_A_PART

@@ -48,7 +48,7 @@ def build(
             try:
                 training, model, index = steps(kept)
             except NoRoomError as error:
-                reason = f"The records have too many new terms of {error} to count them in."
+                reason = f"The records have {error} to count them in."
                 training, model, index = steps(None)
         manifest = Manifest(
             inputs=work.digests,

@@ -8,11 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from crossvoc.core_vectors import sparse
-from crossvoc.core_vectors.matrices import Matrices
+from crossvoc.core_vectors.matrices import Matrices, with_parts
 from crossvoc.core_vectors.parallel import streamed
 from crossvoc.core_vectors.sparse import Floats, Mask, Matrix, Places
 from crossvoc.core_vectors.stored import flatten
 from crossvoc.core_vectors.term_vector import Scheme
+from crossvoc.core_vectors.tokens import AUTHORS
 from crossvoc.core_vectors.vocabulary import Hashes, looked_up
 from crossvoc.federation.build.collections import LoadedCollection, LoadedCollections
 from crossvoc.federation.build.workspace import Workspace
@@ -84,7 +85,8 @@ def _subjects(
     space, tokens = model.matrices.space, source.entries.tokens.select(rows).compacted()
     found = [assigned := sparse.binary(space.counts(tokens, "subjects"))]
     if source.stored.kind == "text":
-        terms = space.counts(tokens, "title", "text", "subjects") if kept else assigned
+        fields = "title", "text", "subjects", "names"
+        terms = with_parts(space, space.counts(tokens, *fields)) if kept else assigned
         wanted = {
             to: sparse.sizes(sparse.within(assigned, space.span(to))) == 0
             for to in model.matrices.indexed_thesauri
@@ -98,32 +100,49 @@ def _subjects(
 
 
 class _Kept:
-    """What was inferred for one thesaurus, for the records that nothing has changed for."""
+    """The subjects of one thesaurus that the build before inferred, and where they still hold.
+
+    A record is inferred again if a notable share of the training records of one of its terms has
+    changed. A smaller share gives it a chance in proportion, so that small changes cannot add up.
+    """
 
     def __init__(self, earlier: Earlier, now: Matrices, to: Scheme) -> None:
-        old, new = _frequencies(earlier.matrices, to), _frequencies(now, to)
-        self._changed = (abs(new - old) > NOTABLE * old).astype(np.float32)
         span, postings = now.space.span(to), earlier.index.inverted.postings
         own = sparse.transposed(postings[span.start : span.stop])
         inferred = sparse.with_values(own, own.data * (own.data < 1))
-        self._inferred = sparse.shifted(inferred, span.start, now.space.width)
-        self._is_stale = self._inferred @ (self._changed * (new == 0) + ~now.space.in_use) > 0
+        self._inferred = inferred = sparse.shifted(inferred, span.start, now.space.width)
         self._order = earlier.index.digests.argsort()
         self._digests = earlier.index.digests[self._order]
+        self._changed = _changed_shares(earlier.matrices, now, to)
+        chances = np.random.default_rng(now.keys.sum()).random(len(self._order))
+        self._tolerated = NOTABLE * chances
+        is_gone = ~now.space.in_use | ((earlier.matrices.df > 0) & (now.df == 0))
+        shifts = inferred.data * self._changed[inferred.indices] + is_gone[inferred.indices]
+        self._tolerated[sparse.by_row(inferred, shifts, np.maximum) > self._tolerated] = -1
 
     def subjects(self, digests: Hashes, terms: Matrix) -> tuple[Matrix, Mask]:
-        """For records with these words and subjects: what still holds, and for which it does."""
+        """For records with these terms: the subjects that still hold, and which records' do."""
         rows = looked_up(self._digests, self._order, digests)
-        holds = (rows >= 0) & (terms @ self._changed == 0)
-        holds[holds] = ~self._is_stale[rows[holds]]
+        holds, changed = rows >= 0, sparse.by_row(terms, self._changed[terms.indices], np.maximum)
+        holds[holds] = changed[holds] <= self._tolerated[rows[holds]]
         shape = len(rows), self._inferred.shape[0]
         return sparse.product(
             sparse.matrix(np.flatnonzero(holds), rows[holds], 1, shape), self._inferred
         ), holds
 
 
-def _frequencies(matrices: Matrices, to: Scheme) -> Floats:
-    """For each word and subject, how many records have it beside subjects of the thesaurus."""
-    is_indexed = sparse.sizes(sparse.within(matrices.subjects, matrices.space.span(to))) > 0
-    counts: Floats = matrices.postings @ is_indexed.astype(np.float32)
-    return counts
+def _changed_shares(before: Matrices, now: Matrices, to: Scheme) -> Floats:
+    """For each term, the share of its records with subjects of a thesaurus that came or went."""
+
+    def frequencies(matrices: Matrices, without: Hashes) -> Floats:
+        is_indexed = sparse.sizes(sparse.within(matrices.subjects, now.space.span(to))) > 0
+        counted = is_indexed & ~np.isin(matrices.keys, without)
+        counts: Floats = matrices.postings @ counted.astype(np.float32)
+        return counts
+
+    changed = np.maximum(frequencies(before, now.keys), frequencies(now, before.keys))
+    shares: Floats = changed / frequencies(before, before.keys[:0]).clip(1)
+    authors = now.space.span(AUTHORS)  # who have no postings, so all their records count
+    old, new = (each.batch_df[authors.start : authors.stop] for each in (before, now))
+    shares[authors.start : authors.stop] = abs(new - old) / old.clip(1)
+    return shares

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from crossvoc.core_vectors.vocabulary import Hashes
 from crossvoc.federation.build.collections import LoadedCollections
 from crossvoc.federation.build.workspace import Workspace
 from crossvoc.federation.store.digests import digest
@@ -45,16 +46,13 @@ def training_to_keep(
         now, then = _beside_records(work, work.digests), _beside_records(work, work.before.inputs)
         if changed := [name for name in now if now[name] != then.get(name)]:
             return None, f"Changed since the last learning: {', '.join(changed)}."
+        for name, each in work.before.collections.items():
+            own = loaded.all[name].stored if name in loaded.all else each
+            if schemes := sorted({*each.schemes} ^ {*own.schemes}):
+                return None, f'The records of "{name}" gained or lost {", ".join(schemes)}.'
         return None, "The model no longer fitted the collections, their schemes or the methods."
     taught = load_arrays(work.store.path(training) / "taught")
-    changed_records = sum(
-        max(
-            np.isin(a, b, invert=True).sum()
-            for a, b in ((each.digests, taught[name]), (taught[name], each.digests))
-        )
-        for name, each in loaded.all.items()
-        if not np.array_equal(each.digests, taught[name])
-    )
+    changed_records = sum(_changed(taught[name], each.digests) for name, each in loaded.all.items())
     total = sum(map(len, taught.values()))
     if not changed_records:
         return training, "No record has changed since the last learning."
@@ -68,7 +66,17 @@ def training_to_keep(
     )
 
 
+def _changed(before: Hashes, now: Hashes) -> int:
+    """The number of records added or that of those removed, whichever is more. Repeats count."""
+    if np.array_equal(before, now):
+        return 0
+    (ours, in_before), (theirs, in_now) = (np.unique(d, return_counts=True) for d in (before, now))
+    _, here, there = np.intersect1d(ours, theirs, assume_unique=True, return_indices=True)
+    return max(len(before), len(now)) - int(np.minimum(in_before[here], in_now[there]).sum())
+
+
 def _beside_records(work: Workspace, digests: Mapping[str, str]) -> dict[str, str]:
+    """The digests of all inputs but the sources and corpora."""
     config = work.config
     records = {table("sources", name) for name in config.sources}
     records |= {table("corpora", name) for name in config.corpora}
