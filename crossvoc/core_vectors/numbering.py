@@ -64,20 +64,21 @@ def term_space_of(
     for scheme, *ids in links:
         concepts[scheme] += ids
     terms = _distinct(records, [labels, Tokens.of([Description(subjects=concepts)])])
-    spelt = np.arange(len(terms.spellings))
+    new_words = np.arange(len(terms.spellings))
     if earlier:
-        spelt = spelt[~earlier.is_known(earlier.places(terms.hashes[spelt]))]
+        new_words = new_words[~earlier.is_known(earlier.places(terms.hashes[new_words]))]
     of_words, pairs = side_by_side(
-        lambda: _grams(terms.ids.taken(spelt)),
+        lambda: _grams(terms.ids.taken(new_words)),
         lambda: _repeated_pairs([labels] if earlier else [*records, labels]),
     )
     owners, distinct_grams, gram_of = of_words
     space = _numbered(terms, earlier or _blank(terms, records, np.append(distinct_grams, pairs)))
-    new, shape = space.places(terms.hashes[spelt]), (space.width, space.width)
+    new, shape = space.places(terms.hashes[new_words]), (space.width, space.width)
     grams = sparse.matrix(new[owners], space.places(distinct_grams)[gram_of], 1, shape)
     if earlier:
-        is_spelt = np.pad(np.diff(space.ids.arrays["ends"]) > 0, (0, shape[0] - len(space.ids)))
-        grams = grams + sparse.scale_rows(earlier.grams, is_spelt)
+        # A word that is gone keeps its n-grams while its column stands for a stem.
+        has_id = np.pad(np.diff(space.ids.arrays["ends"]) > 0, (0, shape[0] - len(space.ids)))
+        grams = grams + sparse.scale_rows(earlier.grams, has_id)
         found = [(c, part) for c in new.tolist() for part in space.split(space.term(c))]
         kept = sparse.scale_rows(sparse.scale_columns(earlier.parts, space.in_use), space.in_use)
         parts = kept + _links([np.array(found, np.int32).reshape(-1, 2)], shape)
@@ -150,7 +151,7 @@ def _repeated_pairs(readings: Sequence[Tokens]) -> Hashes:
 
 
 def _blank(terms: _Terms, records: Sequence[Tokens], further: Hashes) -> TermSpace:
-    """Free columns for the terms, and after them those of the `further` n-grams and pairs."""
+    """A space with free columns for the terms, then those of the `further` n-grams and pairs."""
     growing = {AUTHORS, FACTS}.union(*(tokens.schemes for tokens in records))
     counts = np.bincount(terms.scheme_of, minlength=len(terms.schemes)).tolist()
     sizes = [

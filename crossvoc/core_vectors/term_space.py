@@ -38,7 +38,7 @@ class TermSpace(Stored):
     hashes = array_field()
     """For each column, a hash that is the same in every build."""
     in_use = array_field()
-    """Whether each column is a term's that some record or label has."""
+    """Whether each column is a term's that some record or label has. Others are spare or blank."""
     uses = array_field()
     """How often each word stands in the records."""
     shared = array_field()

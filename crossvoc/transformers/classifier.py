@@ -129,6 +129,7 @@ def _features(batch: Batch) -> Matrix:
 
 
 def _trained(matrices: Matrices, to: Scheme) -> LinearModel:
+    """The linear model of a thesaurus, fitted to its records and labels."""
     space, span, (rows, subjects) = matrices.space, matrices.space.span(to), matrices.indexed(to)
     # A code that has narrower ones and no records is a heading, under which nothing is filed.
     filed = (sparse.frequencies(space.broader) == 0) | (matrices.df > 0)

@@ -48,7 +48,7 @@ class LabelCoverage(Stored):
 
     @classmethod
     def of(cls, matrices: Matrices, to: Scheme, before: Self | None = None) -> Self:
-        """What was learned from the records' words is kept from `before`."""
+        """The tables of one thesaurus. The lexicon and the counts of records stay as `before`."""
         space, span, named = matrices.space, matrices.space.span(to), matrices.labels
         rows = np.flatnonzero((named.concepts >= span.start) & (named.concepts < span.stop))
         own, concepts = named.words[rows], named.concepts[rows] - span.start

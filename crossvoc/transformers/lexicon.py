@@ -72,6 +72,7 @@ class Lexicon(Stored):
 
     @classmethod
     def _of(cls, matrices: Matrices, passages: Matrix, tables: Aligner) -> "Lexicon":
+        """The translations both ways, from passages by their words in all languages."""
         space, by_word = matrices.space, passages.tocsc()
         spans = [space.span(scheme) for scheme in space.languages]
         sides = [by_word[:, span.start : span.stop].tocsr() for span in spans]
@@ -128,7 +129,7 @@ def _together(by_word: Matrix, words: Places, others: Places) -> Floats:
 
 
 def _pairs(has: NDArray[np.bool_], records: Sequence[int]) -> list[tuple[int, int]]:
-    """Labels come in dozens of languages, but only those that records have are worth reaching."""
+    """The languages to align: each with those of the records that share most passages with it."""
     searched = [n for n, count in enumerate(records) if count]
     pairs = set()
     for one, own in enumerate(has):

@@ -79,6 +79,7 @@ class Neighbourhood(Stored):
 
     @classmethod
     def of(cls, matrices: Matrices, to: Scheme, old: Self | None) -> Self:
+        """The `old` tables with the uncounted records added or removed."""
         (batch, signs), span = matrices.uncounted, matrices.space.span(to)
         subjects = sparse.cut(batch["subjects"], span)
         members = sparse.transposed(sparse.scale_rows(subjects, signs))
@@ -209,11 +210,13 @@ def _classes(batch: Batch) -> Matrix:
 
 
 def _whole(words: Matrix, classes: Matrix, names: Matrix) -> Matrix:
+    """Each record's unit vector of words, classes and authors together."""
     parts = words, sparse.scaled(classes, CLASSES), sparse.scaled(names, NAMES)
     return sparse.unit_rows(sparse.total(*parts))
 
 
 def _votes(cosines: Matrix) -> Matrix:
+    """Each neighbour's share of its row's cubed cosines."""
     powers = cosines.data**SHARPNESS + sparse.TINY
     totals = sparse.by_row(cosines, powers) + FAR
     return sparse.with_values(cosines, powers / totals.repeat(sparse.sizes(cosines)))

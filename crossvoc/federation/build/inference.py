@@ -25,7 +25,7 @@ from crossvoc.transformers.model import Model
 STEP = "Inferring subjects"
 ROWS_AT_ONCE = 528  # more leave a core idle at the end, and fewer look their words up more often
 RUNS_OF_A_STAGE = 100  # an interruption loses at most one stage
-NOTABLE = 0.05  # a change of this share in a term's training records has its records inferred again
+NOTABLE = 0.05  # of a term's training records; a lower share follows them closer, and infers more
 
 Run = tuple[str, range]
 """A source, and some of its rows."""
@@ -82,6 +82,7 @@ def subjects_of(
 def _subjects(
     source: LoadedCollection, rows: Places, model: Model, kept: Mapping[Scheme, "_Kept"]
 ) -> Matrix:
+    """For some rows of a source: the assigned subjects, the kept ones, and those inferred now."""
     space, tokens = model.matrices.space, source.entries.tokens.select(rows).compacted()
     found = [assigned := sparse.binary(space.counts(tokens, "subjects"))]
     if source.stored.kind == "text":
@@ -116,6 +117,8 @@ class _Kept:
         self._changed = _changed_shares(earlier.matrices, now, to)
         chances = np.random.default_rng(now.keys.sum()).random(len(self._order))
         self._tolerated = NOTABLE * chances
+        """For each earlier record, the changed share up to which it is kept; -1 for none."""
+        # Its inferred subjects count as terms by their probability, and in full if they are gone.
         is_gone = ~now.space.in_use | ((earlier.matrices.df > 0) & (now.df == 0))
         shifts = inferred.data * self._changed[inferred.indices] + is_gone[inferred.indices]
         self._tolerated[sparse.by_row(inferred, shifts, np.maximum) > self._tolerated] = -1

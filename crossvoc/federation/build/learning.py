@@ -53,7 +53,10 @@ def learn_infer_and_index(
     training: Part | None,
     encoder: Part | None,
 ) -> tuple[Part, Part, Part]:
-    """The parts of the training, the model and the index. A `training` is kept."""
+    """The parts of the training, the model and the index.
+
+    Given a `training`, the earlier model is updated, or `NoRoomError` is raised.
+    """
     thesauri, concordances = vocabularies.for_learning(loaded.parts())
     before = work.before
     old_index = (
@@ -107,7 +110,7 @@ def learn_infer_and_index(
             ),
             warnings=[
                 *sampling_notes(loaded, origins),
-                *map(_unvouched, model.summary.borrowed_texts),
+                *map(_calibration_warning, model.summary.borrowed_texts),
             ],
         )
 
@@ -115,7 +118,7 @@ def learn_infer_and_index(
 
 
 def _learned(inputs: _Inputs) -> list[Part]:
-    """The parts of the model and of the training."""
+    """Learns everything anew, and gives the parts of the model and of the training."""
     work, loaded, thesauri, labels, kinds = inputs
     origins, validation = origins_of(loaded), None
 
@@ -163,7 +166,7 @@ def _updated(inputs: _Inputs, kept: Model) -> Part:
     )
 
     def save(folder: Path) -> None:
-        work.progress(f"Learning from all {len(matrices):,} records")
+        work.progress("Counting the changed records in")
         _save(folder, work, update(earlier, matrices, thesauri, folder / TRANSFORMERS), origins)
 
     return work.write("model", "model", save)
@@ -174,7 +177,7 @@ def _save(folder: Path, work: Workspace, model: Model, origins: Origins) -> None
     save_arrays(folder / "origins", origins.arrays)
 
 
-def _unvouched(thesaurus: str) -> str:
+def _calibration_warning(thesaurus: str) -> str:
     return (
         f"The searched records have texts, and those with subjects of {thesaurus} have next to "
         "none. So the probabilities of its inferred subjects order the records well, but may be "
