@@ -12,15 +12,14 @@ import compileall
 import gzip
 import json
 import shutil
-import time
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from statistics import median
 
 from annif_projects import AnnifProjects
 from generated import write_project
 from tasks import arguments, built, print_table, variant
+from timing import in_turns
 
 import crossvoc
 
@@ -33,16 +32,6 @@ def emptied(folder):
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     return folder
-
-
-def median_milliseconds(search, queries):
-    search(queries[0])
-    times = []
-    for query in queries:
-        start = time.perf_counter()
-        search(query)
-        times.append(time.perf_counter() - start)
-    return 1000 * median(times)
 
 
 class Builds:
@@ -108,7 +97,7 @@ class Builds:
         (small, before), (large, after) = runs
         yield compared("CPU time for each record", after, "a tenth", before, "ms")
         for kind, texts in queries.items():
-            ours, theirs = (median_milliseconds(each.search, texts) for each in (large, small))
+            ours, theirs = in_turns([large.search, small.search], texts)
             yield compared(f"warm query, {kind}", ours, "a tenth", theirs, "ms")
 
     def omikuji(self):

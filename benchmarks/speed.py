@@ -22,22 +22,25 @@ from clients import one_and_many
 from features import Project, Samples, features
 from peers import Dense
 from tasks import Task, arguments, built, print_table, variant
-from timing import CROSSVOC, HEADER, Client, compared, milliseconds, process_times, serving
+from timing import (
+    CROSSVOC,
+    HEADER,
+    Client,
+    compared,
+    in_turns,
+    milliseconds,
+    process_times,
+    serving,
+)
 
 import crossvoc
 from crossvoc.federation import Federation, copy_demo
 
 IMPORTS = [sys.executable, "-c", "import numpy, scipy.sparse, pydantic, typer"]
 PARTS = "queries", "server", "features", "encoder", "readers"
-QUERIES, ROUNDS = 120, 8  # we and the peer take turns, so that a busy moment costs both alike
+QUERIES = 120
 OPERANDS, CLIENTS, LOAD_SECONDS = 1000, 8, 6
 SIX_LAYERS = "Xenova/all-MiniLM-L6-v2"
-
-
-def in_turns(functions, inputs):
-    """Each function's median milliseconds. None gets an input twice."""
-    rounds = (inputs[n::ROUNDS] for n in range(ROUNDS))
-    return np.median([[milliseconds(each, own) for each in functions] for own in rounds], axis=0)
 
 
 def peak_megabytes(pieces):

@@ -15,6 +15,7 @@ import numpy as np
 import psutil
 
 CROSSVOC = [sys.executable, "-m", "crossvoc"]
+ROUNDS = 8  # we and the peer take turns, so that a busy moment costs both alike
 HEADER = ["", "crossvoc", "peer", "peer's", "ratio"]
 UNITS = {"s": "{:.2f} s", "ms": "{:.1f} ms", "MB": "{:,.0f} MB", "rate": "{:,.0f} a second"}
 
@@ -28,6 +29,12 @@ def seconds(function, *arguments):
 def milliseconds(function, inputs):
     """The median over the inputs. Each is given once, and the first only warms up."""
     return 1000 * median([seconds(function, each) for each in inputs][1:])
+
+
+def in_turns(functions, inputs):
+    """Each function's median milliseconds. None gets an input twice."""
+    rounds = (inputs[n::ROUNDS] for n in range(ROUNDS))
+    return np.median([[milliseconds(each, own) for each in functions] for own in rounds], axis=0)
 
 
 def process_times(*commands, runs=11):

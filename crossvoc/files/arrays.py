@@ -47,6 +47,15 @@ def load_arrays(folder: Path) -> Arrays:
     }
 
 
+def unload(array: NDArray[Any]) -> None:
+    """Gives back the memory of the file that an array is mapped from, until it is read again."""
+    owner: Any = array
+    while isinstance(owner, np.ndarray | memoryview):
+        owner = owner.obj if isinstance(owner, memoryview) else owner.base
+    if isinstance(owner, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+        owner.madvise(mmap.MADV_DONTNEED)
+
+
 def nest(**parts: Arrays) -> dict[str, NDArray[Any]]:
     """Join several sets of arrays into one, each under its name."""
     return {f"{part}.{name}": a for part, arrays in parts.items() for name, a in arrays.items()}

@@ -18,7 +18,7 @@ from crossvoc.core_vectors.parallel import return_freed_memory
 from crossvoc.core_vectors.sparse import Floats, Matrix, Places
 from crossvoc.core_vectors.stored import Stored, array_field
 from crossvoc.core_vectors.term_vector import Scheme, Term
-from crossvoc.files.arrays import Arrays, part
+from crossvoc.files.arrays import Arrays, part, unload
 from crossvoc.thesauri.thesaurus import Thesauri
 from crossvoc.transformers.plugin import (
     FAINT,
@@ -236,6 +236,7 @@ def _trained(
         known = earlier["units"][columns]
         for rows in np.array_split(np.flatnonzero(known >= 0), 16):  # a whole copy would be large
             table[rows], squares[rows] = (earlier[n][known[rows]] for n in ("table", "squares"))
+            unload(earlier["table"])
     towers.train(table, squares, tasks, masked)
     return units, table, squares
 

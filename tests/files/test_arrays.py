@@ -3,7 +3,7 @@ import pytest
 import scipy.sparse as sp
 
 from crossvoc.core_vectors import sparse
-from crossvoc.files.arrays import load_arrays, nest, save_arrays
+from crossvoc.files.arrays import load_arrays, nest, save_arrays, unload
 
 
 def test_arrays_of_every_shape_come_back_as_they_were(tmp_path):
@@ -36,3 +36,11 @@ def test_a_stored_matrix_is_opened_without_a_copy(tmp_path):
     opened = sparse.unpack(loaded, "m")
     assert np.shares_memory(opened.data, loaded["m.data"])
     assert np.shares_memory(opened.indices, loaded["m.indices"])
+
+
+def test_an_unloaded_array_is_read_again(tmp_path):
+    save_arrays(tmp_path / "a", {"table": np.arange(10_000).reshape(100, 100)})
+    table = load_arrays(tmp_path / "a")["table"]
+    for each in (table, np.ones(3)):
+        unload(each)
+    assert table.sum() == 49_995_000

@@ -25,7 +25,7 @@ from crossvoc.transformers.model import Model
 STEP = "Inferring subjects"
 ROWS_AT_ONCE = 528  # more leave a core idle at the end, and fewer look their words up more often
 RUNS_OF_A_STAGE = 100  # an interruption loses at most one stage
-NOTABLE = 0.05  # of a term's training records; a lower share follows them closer, and infers more
+NOTABLE = 0.15  # of a term's training records; a lower share follows them closer, and infers more
 
 Run = tuple[str, range]
 """A source, and some of its rows."""

@@ -28,7 +28,7 @@ from crossvoc.federation.store.origins import Origins
 from crossvoc.federation.store.search_index import SearchIndex
 from crossvoc.files.arrays import load_arrays, nest, part, save_arrays
 from crossvoc.sources.index.dictionary import Dictionary
-from crossvoc.thesauri.terms import hierarchy, label_rows
+from crossvoc.thesauri.terms import LabelTokens, hierarchy, label_rows
 from crossvoc.thesauri.thesaurus import Thesauri
 from crossvoc.transformers.model import Model
 from crossvoc.transformers.training import Corpus, Learned, learn, update
@@ -67,7 +67,11 @@ def learn_infer_and_index(
     kept = open_model(work.store.path(before.model), thesauri)[0] if before and training else None
 
     work.progress("Counting words and subjects")
-    labels, kinds = label_rows(thesauri)
+    if kept and before and before.thesauri == vocabularies.parts:
+        arrays = load_arrays(work.store.path(before.model) / "labels")
+        labels, kinds = LabelTokens(part(arrays, "tokens")), arrays["kinds"]
+    else:
+        labels, kinds = label_rows(thesauri)
     inputs = _Inputs(work, loaded, thesauri, labels, kinds)
     parts = [training and before and before.model.name, *(each.name for each in loaded.parts())]
     saved, trained = work.step(
@@ -133,7 +137,7 @@ def _learned(inputs: _Inputs) -> list[Part]:
     def save(folder: Path) -> None:
         nonlocal validation
         model, validation = learn(corpus, thesauri, folder / TRANSFORMERS, work.progress)
-        _save(folder, work, model, origins)
+        _save(folder, inputs, model, origins)
 
     def train(folder: Path) -> None:
         no_words, _ = Dictionary.of(
@@ -167,14 +171,15 @@ def _updated(inputs: _Inputs, kept: Model) -> Part:
 
     def save(folder: Path) -> None:
         work.progress("Counting the changed records in")
-        _save(folder, work, update(earlier, matrices, thesauri, folder / TRANSFORMERS), origins)
+        _save(folder, inputs, update(earlier, matrices, thesauri, folder / TRANSFORMERS), origins)
 
     return work.write("model", "model", save)
 
 
-def _save(folder: Path, work: Workspace, model: Model, origins: Origins) -> None:
-    save_model(folder, model, VectorSignals.learn(model.matrices, work.config.merge))
+def _save(folder: Path, inputs: _Inputs, model: Model, origins: Origins) -> None:
+    save_model(folder, model, VectorSignals.learn(model.matrices, inputs.work.config.merge))
     save_arrays(folder / "origins", origins.arrays)
+    save_arrays(folder / "labels", nest(tokens=inputs.labels.arrays) | {"kinds": inputs.kinds})
 
 
 def _calibration_warning(thesaurus: str) -> str:

@@ -28,7 +28,7 @@ MOST_LABELS, MOST_PASSAGES = 20_000, 6000
 PASSAGE, PASSAGES_OF_A_TEXT = 400, 6  # characters; small encoders read 128 tokens
 # The nearest concepts' weights are a softmax of their likeness times SHARPNESS, with this power of
 # their records as a prior. Flat ones do best, since the nearest label is often just a neighbour.
-NEAREST, SHARPNESS, PRIOR = 40, 14, 0.3
+NEAREST, SHARPNESS, PRIOR = 40, 14, 0.45
 CONTEXT_WORDS, CONTEXT_RECORDS = 8, 50  # by which a concept is described beside its label
 # The share that they take from the ensemble's guesses: at most, and if the labels' language is not
 # the query's, which the encoder may not know.

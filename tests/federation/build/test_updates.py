@@ -113,7 +113,8 @@ def test_a_new_code_is_inferred_from_a_part_or_an_author(build, taught, searched
     assert set(inferred(build(books=kept + new, web=web), "Airships", 0.01)) == {"w0"}
 
 
-def test_changes_too_small_to_notice_do_not_add_up(build):
+def test_changes_too_small_to_notice_do_not_add_up(build, monkeypatch):
+    monkeypatch.setattr("crossvoc.federation.build.inference.NOTABLE", 0.05)  # each step is less
     kept, web = records("a", 100, "Cranes", topics=["Birds"]), records("w", 20, "Cranes")
     kept += records("h", 100, "Quays", topics=["Harbours"])
     before = inferred(build(books=kept, web=web), "Birds")
