@@ -36,24 +36,24 @@ COMMANDS = {
 WITH_A_QUERY = "search", "map", "translate", "feedback"
 
 
-class QuickCommand(TyperCommand):
-    """Keeps scipy, which reads all attributes of numpy, from importing tools that nobody uses."""
-
-    def invoke(self, ctx: Any) -> Any:
-        import lazy_loader
-        import numpy
-
-        for name in ("f2py", "testing", "ma", "polynomial", "ctypeslib"):
-            vars(numpy).setdefault(name, lazy_loader.load(f"numpy.{name}", suppress_warning=True))
-        return super().invoke(ctx)
-
-
-class QueryCommand(QuickCommand):
+class QueryCommand(TyperCommand):
     """Takes `-word` as part of the query, where other commands would see the options -w -o ..."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         option = re.compile(r"--.*|-[ch]|-c.*\.toml|[^-].*|-\d*|", re.DOTALL)
         return super().parse_args(ctx, [a if option.fullmatch(a) else f" {a}" for a in args])
+
+    def invoke(self, ctx: Any) -> Any:
+        """Puts off two tools of numpy, which scipy imports by reading all of its attributes.
+
+        A deferred import is not safe in threads, so this suits only modules that nothing uses.
+        """
+        import lazy_loader
+        import numpy
+
+        for name in ("f2py", "testing"):
+            vars(numpy).setdefault(name, lazy_loader.load(f"numpy.{name}", suppress_warning=True))
+        return super().invoke(ctx)
 
 
 def application(names: Iterable[str] = COMMANDS) -> typer.Typer:
@@ -71,7 +71,7 @@ def application(names: Iterable[str] = COMMANDS) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name, cls=QueryCommand if name in WITH_A_QUERY else QuickCommand)(command)
+            app.command(name, cls=QueryCommand if name in WITH_A_QUERY else None)(command)
     return app
 
 

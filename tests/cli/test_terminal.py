@@ -12,7 +12,7 @@ import sys
 
 import pytest
 
-from crossvoc.federation import Federation
+from crossvoc.federation import Federation, copy_demo
 
 TITLE = "=1+1 dike \x1b]0;owned\x07\x9b2J\u202e [bold]x[/nothing] :smile:"
 RECORD = {"id": "a b\x1b[31m", "title": TITLE, "text": f"@dike {TITLE}", "authors": [TITLE]}
@@ -102,6 +102,15 @@ def test_help_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"numpy", "scipy", "rich", "tantivy", "fastapi"}
+
+
+def test_a_search_never_loads_the_tools_of_numpy_that_it_defers(tmp_path):
+    Federation.open(config := copy_demo(tmp_path / "demo")).build()
+    asked = "search", "-c", config, "storm surges and dikes", "--explain", "--facets"
+    traced = [sys.executable, "-X", "importtime", *COMMAND[1:], *asked]
+    done = subprocess.run(traced, capture_output=True, text=True, check=True)
+    assert "scipy.sparse" in done.stderr
+    assert not re.search(r"numpy\.(f2py|testing)\.", done.stderr)
 
 
 def test_version_and_completion(crossvoc, monkeypatch):
