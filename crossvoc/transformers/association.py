@@ -59,6 +59,8 @@ class Association(BatchTransformer[Factors]):
 
     @staticmethod
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
+        if matrices.is_unchanged:
+            return earlier
         batch, signs = matrices.uncounted
         every = sparse.total(batch.words, batch["pairs"], batch.classes, batch["names"])
         terms, titles, facts = (

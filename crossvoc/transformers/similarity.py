@@ -117,6 +117,8 @@ class Similarity(BatchTransformer[Neighbourhood]):
 
     @staticmethod
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
+        if matrices.is_unchanged:
+            return earlier
         tables = {
             to: Neighbourhood.of(matrices, to, counted_before(Neighbourhood, matrices, earlier, to))
             for to in matrices.indexed_thesauri

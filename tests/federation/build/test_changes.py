@@ -100,6 +100,19 @@ def test_the_counts_after_small_changes_are_those_of_a_new_build(copy, seed):
     assert updated == counts(copy.open())
 
 
+def test_an_update_that_changes_no_record_changes_no_probability(copy):
+    def guesses():
+        return copy.open().map(title, "text:en", "topics").terms
+
+    lines = (copy.folder / "catalogue.jsonl").read_text().splitlines()
+    title = json.loads(lines[0])["title"]
+    before = guesses()
+    report = copy.write("catalogue.jsonl", list(map(json.loads, lines[::-1]))).open().build()
+    assert report.changed and not report.learned
+    exact = corpus.WORTH_UPDATING == 0  # counting all again adds in another order
+    assert before and (guesses() == before if exact else guesses()[0].id == before[0].id)
+
+
 def test_a_new_aligned_text_teaches_its_words_and_a_deleted_one_no_longer_does(
     project, monkeypatch
 ):
