@@ -68,7 +68,8 @@ class LabelCoverage(Stored):
             lexicon = label_lexicon(
                 title, subjects, sparse.binary(parts), concepts, named.kinds[rows]
             )
-            some, owners = slice(None, None, 1 + len(records) // MOST_COUNTED), of_concept.T.tocsr()
+            some = slice(None, None, 1 + len(records) // MOST_COUNTED)
+            owners = sparse.transposed(of_concept)
             statistics = [
                 each
                 for m in (title[some], matrices.training.words[records[some]])

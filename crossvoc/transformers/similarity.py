@@ -57,7 +57,9 @@ class Profiles(Stored):
 
         The idf has moved since a record was added, so subtracting it leaves a remainder.
         """
-        old = sparse.scale_columns(before.weights, before.lengths).T.tocsr() if before else None
+        old = (
+            sparse.scale_rows(sparse.transposed(before.weights), before.lengths) if before else None
+        )
         sums = sparse.top_sum(old, members, vectors, PROFILE_TERMS)
         sums = sparse.scale_rows(sparse.scale_columns(sums, terms), concepts)
         lengths = np.sqrt(sparse.by_row(sums, sums.data**2))

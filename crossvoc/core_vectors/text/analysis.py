@@ -35,6 +35,10 @@ _MARKS = "".join(c for c in map(chr, range(0x300, 0x2100)) if unicodedata.catego
 _SYLLABLES = "\u3005\u3400-\u9fff\uac00-\ud7a3\U00020000-\U000323af"  # Han, Hangul
 # Scripts that put no space after each word: those, and Thai, Lao, Burmese, Khmer and kana.
 _UNSPACED = f"{_SYLLABLES}\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff"
+_UNSPACED_RUN = regex(rf"(?:(?=\w)[{_UNSPACED}][{_MARKS}]*)+")
+_CHARACTER = regex(f"(?:([{_SYLLABLES}])|.)[{_MARKS}]*")
+_JOINING = f"[{_MARKS}{_SILENT}\u1160-\u11ff\u302a-\u302f\u3099\u309a\u314f-\u3163\uff9e\uff9f]"
+_CLUSTER = regex(f"(?s)([ -~]+)(?!{_JOINING})|.{_JOINING}*")
 _BEYOND_ALPHABETS = regex("[^\x00-\u0dff\u1e00-\u2bff]")
 
 # Text of Latin-1 and common punctuation has the same words by a table, five times as quickly.
@@ -308,7 +312,7 @@ def _spans(folded: str) -> Iterator[tuple[int, int]]:
     folded = folded.replace("_", " ")
     done = 0
     if not folded.isascii() and _BEYOND_ALPHABETS.search(folded):
-        for run in _pattern(rf"(?:(?=\w)[{_UNSPACED}][{_MARKS}]*)+").finditer(folded):
+        for run in _UNSPACED_RUN.finditer(folded):
             yield from map(re.Match.span, _WORD.finditer(folded, done, run.start()), repeat(1))
             yield from _ngrams(folded, *run.span())
             done = run.end()
@@ -317,7 +321,7 @@ def _spans(folded: str) -> Iterator[tuple[int, int]]:
 
 def _ngrams(folded: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """Each two neighbouring characters, and each one alone that may be a word by itself."""
-    characters = list(_pattern(f"(?:([{_SYLLABLES}])|.)[{_MARKS}]*").finditer(folded, start, end))
+    characters = list(_CHARACTER.finditer(folded, start, end))
     for character, following in zip(characters, [*characters[1:], None], strict=True):
         if character[1] or len(characters) == 1:
             yield character.span()
@@ -327,14 +331,10 @@ def _ngrams(folded: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 def _in_original(text: str, found: list[Span], case: Callable[[str], str]) -> list[Span]:
     """Places in the normalised text of this case, as places in `text` itself."""
-    joining = f"[{_MARKS}{_SILENT}\u1160-\u11ff\u302a-\u302f\u3099\u309a\u314f-\u3163\uff9e\uff9f]"
     starts: list[int] = []
     ends: list[int] = []
-    for match in _pattern(f"(?s)([ -~]+)(?!{joining})|.{joining}*").finditer(text):
+    for match in _CLUSTER.finditer(text):
         piece, (start, end) = case(_normalised(match[0])), match.span()
         starts += range(start, end) if match[1] else [start] * len(piece)
         ends += range(start + 1, end + 1) if match[1] else [end] * len(piece)
     return [(starts[first], ends[last - 1], word) for first, last, word in found]
-
-
-_pattern = cache(re.compile)  # these take milliseconds to compile, and most searches need none
