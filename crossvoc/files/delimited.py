@@ -19,6 +19,7 @@ SAMPLE_LINES = 60  # more lines outvote a long title better, and take longer to 
 SAMPLE_CHARACTERS = 50_000
 _ONE_COLUMN = "\x1f"  # a delimiter that no text has
 _DECLARED = regex(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
+FENCE = regex(r"(```+|~~~+) ?\w*")
 
 
 def header_key(header: str) -> str:
@@ -38,10 +39,24 @@ def delimited_rows(
     head = list(islice(lines, SAMPLE_LINES))
     if head and (declared := _DECLARED.fullmatch(head[0][1])):
         delimiter, head = declared[1], head[1:]
-    sample = "\n".join(line for _, line in head)[:SAMPLE_CHARACTERS].strip("\n")
+    unfenced = (line for _, line in head if not FENCE.fullmatch(line))
+    sample = "\n".join(unfenced)[:SAMPLE_CHARACTERS].strip("\n")
     delimiter = delimiter or _of_header(sample, known) or _detected(sample, member.suffix)
     csv.field_size_limit(limits.RECORD_CHARACTERS)
-    return _rows(member.name, _Lines(chain(head, lines)), delimiter, notes)
+    rows = _rows(member.name, _Lines(chain(head, lines)), delimiter, notes)
+    return _within_fences(rows, notes) if any(FENCE.fullmatch(t) for _, t in head) else rows
+
+
+def _within_fences(rows: Iterator[Row], notes: Notes) -> Iterator[Row]:
+    """The rows without Markdown's code fences, and without the prose that follows a closing one."""
+    fences = 0
+    for place, cells in rows:
+        if cells and FENCE.fullmatch(cells[0]) and not any(cells[1:]):
+            fences += 1
+        elif fences % 2 or not fences:
+            yield place, cells
+        elif any(cells):
+            notes.add("lines after a closing code fence, left out", place, cells[0][:40])
 
 
 def declared_delimiter(member: Member) -> str | None:

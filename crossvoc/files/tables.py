@@ -1,11 +1,15 @@
 """Tables as people save them: CSV, TSV and spreadsheets, with titles, gaps and odd headers."""
 
+import csv
+import io
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from crossvoc.files.delimited import Row, delimited_rows, header_key
 from crossvoc.files.errors import Notes, Place, counted
+from crossvoc.files.html import table_rows
 from crossvoc.files.members import Member
 from crossvoc.files.spreadsheets import SPREADSHEET_SUFFIXES, spreadsheet_rows
 
@@ -54,15 +58,21 @@ class Table:
 
 
 def as_saved(member: Member) -> Member:
-    """The file as a .tsv if it is tab-separated text, at times in UTF-16, that is named .xls."""
+    """The file as a .tsv if it is tab-separated text or a web page, though it is named .xls."""
     if member.suffix != ".xls":
         return member
     with member.open() as stream:
         start = stream.read(4096)
-    if start.startswith((b"PK", b"\xd0\xcf", b"\x09\x00", b"\x09\x08")) or b"\t" not in start:
+    if start.startswith((b"PK", b"\xd0\xcf", b"\x09\x00", b"\x09\x08")):
         return member
     unmarked = "utf-16-le" if start[1:4:2] == b"\0\0" else None
-    return replace(member, suffix=".tsv", encoding=member.encoding or unmarked)
+    text = replace(member, suffix=".tsv", encoding=member.encoding or unmarked)
+    if not re.match(rb"[^\w<]*<", start):
+        return text if b"\t" in start else member
+    if not (rows := table_rows(text)):
+        return member
+    csv.writer(written := io.StringIO(), "excel-tab").writerows(rows)
+    return replace(Member.of(written.getvalue().encode(), member.name, "utf-8"), suffix=".tsv")
 
 
 def sheets(

@@ -156,3 +156,21 @@ def test_prose_over_several_lines_is_no_cause_for_a_note():
 def test_stray_quotes_neither_lose_nor_repeat_a_tab_separated_row(titles):
     text = "id\ttitle\n" + "".join(f"{n}\t{title}\n" for n, title in enumerate(titles))
     assert [id for id, _ in read(text, "a.tsv")[1]] == [str(n) for n in range(len(titles))]
+
+
+PAGE = """<html>\t<meta charset="koi8-r"><table><tr><td colspan=2>Report</table>
+<table><tr><th>id<th>shelf<th>title<tr><td>1<td rowspan=2>Щ<td>"Pumps"<br>&amp; valves
+<tr><td>2<td><b>Di</b>kes</table>"""
+
+
+def test_a_web_page_named_xls_is_read_as_its_table():
+    [table] = tables(Member.of(PAGE.encode("koi8-r"), "a.xls"), KNOWN)
+    assert [cells for _, cells in table.rows] == [
+        ["1", "Щ", '"Pumps" & valves'],
+        ["2", "", "Dikes"],
+    ]
+
+
+def test_different_tables_of_a_page_are_not_joined():
+    with pytest.raises(InputError, match="several tables"):
+        read(PAGE + PAGE.replace("shelf", "year"), "a.xls")

@@ -257,3 +257,48 @@ def test_a_column_that_is_not_used_is_named_unless_it_is_passed_over(concepts, n
     concepts("a.csv", "code,label,Also called,Shelf\n1,Dikes,Levees,4\n", columns={"Shelf": ""})
     (line,) = notes.lines()
     assert line.startswith("columns not used") and line.endswith("line 1: Also called)")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "code,label,parent\n41.0,Hides,\n4107.0,Leather,41.0\n",
+        "code,label,level\n41,Hides,1.0\n4107,Leather,2.0\n",
+        "code,label,parent\n=\"41\",Hides,\n'4107,Leather,'41\n",
+        "code,label,parent,items\n(id),(text),,\n41,Hides,,3\n4107,Leather,41,4\nTotal,,,7\n",
+        "Level 1 code,Level 1,Level 2 code,Level 2\n41,Hides,4107,Leather\n",
+        "Code,Level 1,Level 2\n41,Hides,\n4107,,Leather\n",
+    ],
+)
+def test_tables_as_people_save_them_give_the_same_concepts(concepts, text):
+    found = concepts("a.csv", text).values()
+    assert [(c.id, c.notation, c.labels["en"], c.broader) for c in found] == [
+        ("41", "41", ("Hides",), ()),
+        ("4107", "4107", ("Leather",), ("41",)),
+    ]
+
+
+def test_a_column_for_each_level_is_a_hierarchy(concepts):
+    text = "Topics\nLevel 1,Level 2,Level 3\nCoast,Dunes,Grey\n,Other,\nRiver,Other,Other\n"
+    assert {id: concept.broader for id, concept in concepts("a.csv", text).items()} == {
+        "Coast": (),
+        "Dunes": ("Coast",),
+        "Grey": ("Dunes",),
+        "Coast--Other": ("Coast",),
+        "River": (),
+        "River--Other": ("River",),
+    }
+
+
+def test_a_total_with_a_label_is_a_concept(concepts):
+    assert "TOTAL" in concepts("a.csv", "code,label\n1,Hides\n2,Furs\nTOTAL,All goods\n")
+
+
+def test_a_rounded_code_is_refused(concepts):
+    with pytest.raises(InputError, match=r'line 2: A spreadsheet rounded the code "9.9E\+07"'):
+        concepts("a.csv", "code,label\n9.9E+07,Hides\n")
+
+
+def test_the_codes_of_a_concordance_are_restored(rules):
+    found = rules("a.csv", 'source,target\n4107.0,="01"\n')
+    assert [(rule.source, rule.target) for rule in found] == [(("4107",), ("01",))]

@@ -61,3 +61,8 @@ def test_a_change_to_the_metadata_alone_is_built(write):
         federation = Federation.open(config)
         federation.build()
         assert [hit.id for hit in federation.search("a:x1").hits] == [edition]
+
+
+def test_a_code_fence_does_not_hide_the_prefixes(rules):
+    text = "```tsv\n#curie_map:\n#  A: https://a.example/\nsubject_id\tobject_id\nA:1\tA:2\n```\n"
+    assert [rule.source for rule in rules("a.sssom.tsv", text)] == [("https://a.example/1",)]

@@ -27,6 +27,7 @@ from crossvoc.sources.series.readers.headers import dated_names
 from crossvoc.sources.series.roles import role as series_role
 from crossvoc.thesauri.concept import Concept
 from crossvoc.thesauri.concordance import Rule
+from crossvoc.thesauri.formats.concept_tables import LEVELS, level_columns
 from crossvoc.thesauri.formats.detection import RDF, FileFormat, format_of, opening
 from crossvoc.thesauri.formats.headers import is_words, words_of
 from crossvoc.thesauri.reading import read_rules, read_thesaurus
@@ -40,7 +41,15 @@ VOCABULARIES = ["agrovoc", "bk", "ddc", "eurovoc", "fast", "gnd", "jel", "lcc", 
 VOCABULARIES += ["msc", "nace", "naics", "nlm", "rvk", "stw", "udc"]
 OF_CONCORDANCES = {"mapping", "mappings", "concordance", "crosswalk", "konkordanz", "sssom"}
 _OF_CONCEPTS = {"notation", "code", "label", "preflabel", "broader", "parent", "descriptor", "term"}
-_OF_CONCEPTS |= {"synonyms", "altlabel", "bezeichnung", "benennung", "oberbegriff"}
+_OF_CONCEPTS |= {
+    "synonyms",
+    "altlabel",
+    "bezeichnung",
+    "benennung",
+    "begriff",
+    "deskriptor",
+    "oberbegriff",
+}
 _SIDES = ({"source", "target"}, {"from", "to"}, {"subject", "object"}, {"old", "new"})
 
 
@@ -177,7 +186,9 @@ def _head(member: Member) -> tuple[list[str], list[list[str]]]:
         nested = {key for key, value in pairs if isinstance(value, dict) and key == "subjects"}
         return list(dict.fromkeys(key for key, _ in pairs if key not in nested)), []
     if member.suffix in TABLE_SUFFIXES | {".txt"}:
-        for table in tables(member, [*FIELD_OF, *_OF_CONCEPTS, "source", "target", "subject_id"]):
+        for table in tables(
+            member, [*FIELD_OF, *_OF_CONCEPTS, *LEVELS, "source", "target", "subject_id"]
+        ):
             return table.header, [cells for _, cells in islice(table.rows, SAMPLE)]
     return [], []
 
@@ -212,6 +223,10 @@ def _table_roles(headers: list[str], rows: list[list[str]]) -> Iterator[Role]:
     )
     if not of_records:
         yield "series"
+        if level_columns(headers) and not (
+            fields & {"title", "year"} or words & {"text", "abstract"}
+        ):
+            yield "thesaurus"
     if any(sides <= words for sides in _SIDES) or (
         codes_only and rows and not fields & {"title", "id"}
     ):
@@ -266,7 +281,7 @@ def _unnamed_fields(headers: list[str], rows: list[list[str]]) -> dict[str, str]
         wordiest = max(sizes, key=sizes.__getitem__)
         guessed = {headers[wordiest]: "text"} if sizes[wordiest] > 2 * len(rows) else {}
     numbered = {"nr", "no", "nummer", "number", "id"} & set(words_of(headers[0]))
-    if numbered and "id" not in fields and len({cells[0] for cells in rows}) == len(rows):
+    if numbered and not fields & {"id", "label"} and len({cells[0] for cells in rows}) == len(rows):
         guessed[headers[0]] = "id"
     return guessed
 

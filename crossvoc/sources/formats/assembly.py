@@ -61,11 +61,17 @@ class Assembler:
         return ordered((name, target) for name in names for target in self.fields.own(name))
 
     def record(
-        self, layout: Layout, value_at: Callable[[Any], Any], place: Place, id: str = ""
+        self,
+        layout: Layout,
+        value_at: Callable[[Any], Any],
+        place: Place,
+        id: str = "",
+        saved_id: str = "",
     ) -> Record | None:
         """Make a record of the values that `value_at` gives for the layout's names.
 
         None, with a note, if there is nothing to search. `id` outranks the record's own.
+        `saved_id` is its cell before it was restored, which version 0.1 took for the id.
         """
         self.count += 1
         stated = self._stated(layout, value_at)
@@ -85,11 +91,16 @@ class Assembler:
         authors, year = self._authors(stated), self._year(stated, place)
         details = _details(stated, title)
         id = id or _first(stated, "id") or accession
-        if not id and (label := _first(stated, "accession") or _first(stated, "label")):
-            content = title, authors, year, identifiers.doi, details
-            id = label if self.reading.ledger.claim(label, content) else ""
         numbered = f"{self.name}#{self.count}"
-        if not id and not self.export and any(target.field == "id" for _, target in layout):
+        former = numbered if self.was_numbered else saved_id
+        label = _first(stated, "accession") or _first(stated, "label")
+        if label and not self.export:
+            former = former or id or numbered
+            id = "" if f"pmid:{id}" in identifiers.others else id  # only some works have a PMID
+        if label and not id:
+            content = title, authors, year, identifiers.doi, details, None if self.export else text
+            id = label if self.reading.ledger.claim(label, content) else ""
+        if not id and not self.export and any(t.field in ("id", "label") for _, t in layout):
             self.notes.add("rows with no id, which were given one", place, numbered)
         return Record(
             id or numbered,
@@ -104,7 +115,7 @@ class Assembler:
             identifiers.doi,
             tuple(identifiers.isbns),
             table,
-            former_ids=(numbered,) if id and self.was_numbered else (),
+            former_ids=(former,) if former not in ("", id or numbered) else (),
             other_titles=other_titles,
             identifiers=tuple(identifiers.others),
             **details,

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from crossvoc.files import limits
 from crossvoc.files.confinement import PastLimitsError, confined
 from crossvoc.files.errors import InputError
-from crossvoc.files.members import UNPACKING_FAULTS, Member, is_utf8, open_zip
+from crossvoc.files.html import INLINE, decoded, text_of
+from crossvoc.files.members import UNPACKING_FAULTS, Member, open_zip
 from crossvoc.sources.formats.values import stated_language, table_text
 
 if TYPE_CHECKING:
@@ -18,9 +19,6 @@ if TYPE_CHECKING:
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _NOT_CONTENT = ["script", "style", "noscript", "template", "nav", "svg", "select", "iframe"]
-_INLINE_TAGS = """a abbr b bdi bdo big cite code data del dfn em font i ins kbd label mark q s samp
-small span strong sub sup time tt u var wbr -comment"""
-_INLINE = frozenset(_INLINE_TAGS.split())
 _OUTERMOST = "(.//w:p | .//w:tbl)[not(ancestor::w:p or ancestor::w:tbl)]"
 _RUNS = ".//w:r[not(ancestor::*[local-name()='Fallback'])]"  # a fallback repeats its text box
 _PAGE_BREAK = "w:lastRenderedPageBreak"
@@ -51,20 +49,7 @@ def read_document(member: Member) -> Document:
         return _markdown(member.text())
     if member.suffix == ".txt":
         return Document([Block(part) for part in _BLANK_LINE.split(member.text())])
-    return _html(_as_declared(member) or member.text())
-
-
-def _as_declared(member: Member) -> str:
-    """A page's text in the encoding of its <meta>, unless a setting or the bytes overrule that."""
-    from selectolax.lexbor import LexborHTMLParser
-
-    if member.encoding or is_utf8(data := member.bytes()):
-        return ""
-    data = LexborHTMLParser(data, encoding=True).raw_html
-    text = data.decode() if is_utf8(data) else ""
-    # Pages that say ISO-8859-1 or ASCII are often in Windows-1252, as browsers assume.
-    is_wrong = re.search("[\x80-\x9f]", text) or text.replace("\ufffd", "").isascii()
-    return "" if is_wrong else text
+    return _html(decoded(member))
 
 
 def _pdf(member: Member) -> Document:
@@ -95,7 +80,7 @@ def _pdf_pages(data: bytes) -> Document:
             text = re.sub("[\x02\ufffe]", "", page.get_textpage().get_text_range())
             if text.strip():
                 document.blocks.append(Block(text, page=number))
-            elif any(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])):
+            elif any(page.get_objects()):  # a scan, or letters that were turned into outlines
                 document.pictured_pages.append(number)
             page.close()
     return document
@@ -177,10 +162,11 @@ def _html(text: str) -> Document:
     title = tree.css_first("title")  # in the body, if a stray element has closed the head
     stated = title.text() if title else ""
     tree.strip_tags(["title"])
+    root = tree.root.attributes if tree.root else {}
     return Document(
         list(_html_blocks(tree.body)) if tree.body else [],
         stated,
-        stated_language((tree.root and tree.root.attributes.get("lang")) or ""),
+        stated_language(root.get("lang") or root.get("xml:lang") or ""),
     )
 
 
@@ -193,28 +179,20 @@ def _html_blocks(body: "LexborNode") -> Iterator[Block]:
         if node is not None and node.tag == "-text":
             words.append(node.text_content or "")
             continue
-        if words and (node is None or node.tag not in _INLINE):
+        if words and (node is None or node.tag not in INLINE):
             yield Block("".join(words))
             words = []
         if node is None:
             continue
         if node.tag in _HEADINGS:
-            yield Block(_html_text(node), "heading")
+            yield Block(text_of(node), "heading")
         elif node.tag == "table" and _holds_data(node):
-            rows = [[_html_text(cell) for cell in row.iter()] for row in node.css("tr")]
-            caption = [_html_text(caption) for caption in node.css("caption")]
+            rows = [[text_of(cell) for cell in row.iter()] for row in node.css("tr")]
+            caption = [text_of(caption) for caption in node.css("caption")]
             yield Block(table_text([caption, *rows]), "table")
         else:
-            stack += [] if node.tag in _INLINE else [None]
+            stack += [] if node.tag in INLINE else [None]
             stack += reversed(list(node.iter(include_text=True)))
-
-
-def _html_text(node: "LexborNode") -> str:
-    parts = (
-        (inner.text_content or "") if inner.tag == "-text" else " " * (inner.tag not in _INLINE)
-        for inner in node.traverse(include_text=True)
-    )
-    return " ".join("".join(parts).split())
 
 
 def _holds_data(table: "LexborNode") -> bool:

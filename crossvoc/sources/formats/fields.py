@@ -8,11 +8,11 @@ from typing import NamedTuple
 from crossvoc.core_vectors.text.languages import language_code
 from crossvoc.files.errors import InputError, Place, suggestion
 from crossvoc.files.tables import header_key
-from crossvoc.sources.formats.names import DSPACE_CSV, HEADERS, TABLE_EXPORTS, Export
+from crossvoc.sources.formats.names import DSPACE_CSV, HEADERS, TABLE_EXPORTS, WORK_IDS, Export
 from crossvoc.sources.formats.reading import ReadingContext
 from crossvoc.sources.formats.values import is_language
 
-SINGLE = frozenset({"id", "title", "language", "year", "genre", "url", "doi"})
+SINGLE = frozenset({"id", "label", "title", "language", "year", "genre", "url", "doi"})
 RENAMED = -1000  # the rank of a header in `columns`; an export's own names lie between it and 0
 _DUBLIN_CORE = re.compile(r"^\s*(dc|dcterms)[.:_]", re.IGNORECASE)
 _QUALIFIED = re.compile(r"([^\W_]+)[\W_]+(\w[\w-]*)\W*")
@@ -140,6 +140,8 @@ class FieldNames:
             return [Target("scheme", self._schemes[key])]
         if key in _USUAL:
             return _USUAL[key]
+        if key in WORK_IDS:
+            return [Target("label")]
         if not (parts := _QUALIFIED.fullmatch(header.strip())):
             return []
         name, qualifier = header_key(parts[1]), parts[2]

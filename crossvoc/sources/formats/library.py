@@ -1,6 +1,7 @@
 """Files of records in ISO 2709 and in XML, also as saved from SRU or OAI-PMH."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -89,7 +90,8 @@ def _chunks(member: Member) -> Iterator[bytes]:
     with member.open() as stream:
         while len(rest) <= LONGEST_RECORD and (block := stream.read(1 << 20)):
             *whole, rest = (rest + block).split(_END_OF_RECORD)
-            yield from (data.lstrip() + _END_OF_RECORD for data in whole if data.strip())
+            bare = (data.lstrip().removeprefix(BOM_UTF8) for data in whole)
+            yield from (data + _END_OF_RECORD for data in bare if data)
     if rest := rest.strip(b" \r\n\x1a\0"):
         yield rest
 

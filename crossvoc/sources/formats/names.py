@@ -48,6 +48,8 @@ HEADERS = {
     "call_number": "callnumber shelfmark signatur cote",
     "table": "table",
 }
+# These name a work, which may have several rows. So they are ids only as far as they are unique.
+WORK_IDS = frozenset({"lensid", "publicationid", "paperid", "articleid", "workid", "bookid"})
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -3,18 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from crossvoc.files.codes import restored_rows
 from crossvoc.files.errors import Place, suggestion
+from crossvoc.files.margins import margins_emptied
 from crossvoc.files.members import Member
-from crossvoc.files.tables import header_key, sheets, tables
+from crossvoc.files.tables import Table, header_key, sheets, tables
 from crossvoc.sources.formats.assembly import SHOWN, Assembler, Layout, ordered
 from crossvoc.sources.formats.fields import FieldNames, Target, export_with, has_words
 from crossvoc.sources.formats.names import EMBASE_CSV, Export
 from crossvoc.sources.formats.reading import NoRecordsError, ReadingContext
+from crossvoc.sources.formats.values import is_blank
 from crossvoc.sources.record import Record
 
 EMBASE_BY_ROW = re.compile(
     r'^"?TITLE ?"?([,;\t])(?:.*\n){1,6}"? ?(?:AUTHOR NAMES|SOURCE) ?"?\1', re.MULTILINE
 )
+_CODED = ("id", "label", "scheme", "identifiers")
 
 
 def table_records(member: Member, reading: ReadingContext) -> Iterator[Record]:
@@ -30,23 +34,32 @@ def table_records(member: Member, reading: ReadingContext) -> Iterator[Record]:
         layout = columns.layout(export, table.header, range(len(table.header)), table.place)
         ids = [target for target in columns.usual.targets(table.header) if target]
         assembler.was_numbered = bool(export) and all(target.field != "id" for target in ids)
-        unnamed = {at for at, header in enumerate(table.header) if not header}
-        for place, cells in table.preface:
-            if 1 < sum(map(bool, cells)) >= len(table.header) - len(unnamed):
-                reading.notes.add("full rows above the header, which are not read", place)
-        for place, cells in table.rows:
-            for at in [at for at in unnamed if cells[at]]:
-                unnamed.remove(at)
-                reading.notes.add(
-                    "columns with no header, which are not used", place, cells[at][:SHOWN]
-                )
-            if record := assembler.record(layout, cells.__getitem__, place):
-                yield record
+        yield from _records(table, layout, assembler)
     if refusals and not columns.count:
         raise refusals[0]
     for refusal in refusals:
         reading.notes.add("sheets with no column of titles, texts or subjects", refusal.place)
     columns.check()
+
+
+def _records(table: Table, layout: Layout, assembler: Assembler) -> Iterator[Record]:
+    notes = assembler.notes
+    unnamed = {at for at, header in enumerate(table.header) if not header}
+    for place, cells in table.preface:
+        if 1 < sum(map(bool, cells)) >= len(table.header) - len(unnamed):
+            notes.add("full rows above the header, which are not read", place)
+    id_at = next((at for at, target in layout if target.field == "id"), None)
+    coded = {at for at, target in layout if target.field in _CODED}
+    for place, cells, saved in restored_rows(margins_emptied(table.rows, notes), coded, notes):
+        if not cells:
+            assembler.count += 1  # ids that are made from a position stay those of version 0.1
+            continue
+        for at in [at for at in unnamed if cells[at]]:
+            unnamed.remove(at)
+            notes.add("columns with no header, which are not used", place, cells[at][:SHOWN])
+        saved_id = "" if id_at is None or is_blank(saved[id_at]) else saved[id_at]
+        if record := assembler.record(layout, cells.__getitem__, place, saved_id=saved_id):
+            yield record
 
 
 def table_export(member: Member) -> Export | None:

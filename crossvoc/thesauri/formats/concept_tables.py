@@ -1,13 +1,16 @@
 """Concepts in tables: with named columns, as Annif's TSV, or as a plain list of codes."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
 from crossvoc.core_vectors.text.languages import language_code
+from crossvoc.files.codes import restored_rows
 from crossvoc.files.delimited import Row
-from crossvoc.files.errors import InputError
+from crossvoc.files.errors import InputError, Place
+from crossvoc.files.margins import without_margins
 from crossvoc.files.members import Member
 from crossvoc.files.tables import Table, header_key, sheets, tables
 from crossvoc.thesauri.formats.facts import Fact, Facts
@@ -19,7 +22,7 @@ _NAMES = {
     "id": "uri id iri concepturi conceptid identifier",
     "notation": "notation code codes classcode schlüssel kode nummer",
     "label": "label preflabel preferredlabel preferredterm term descriptor heading name title "
-    "bezeichnung benennung titel libellé intitulé description",
+    "bezeichnung benennung begriff deskriptor titel libellé intitulé description",
     "synonyms": "synonyms synonym altlabel altlabels alternativelabel alternativelabels usedfor uf "
     "synonyme",
     "hidden": "hidden hiddenlabel hiddenlabels",
@@ -40,6 +43,11 @@ _SEVERAL = {
     "related": Fact.RELATED,
     "replaced_by": Fact.REPLACED_BY,
 }
+_CODED = ("id", "notation", "broader", "narrower", "related", "replaced_by", "level")
+_LEVEL_WORDS = ("level", "ebene", "niveau", "nivel", "tier", "lvl")
+_LEVEL = re.compile(rf"(\D*?)(?:{'|'.join(_LEVEL_WORDS)})(\d)(\D*)")
+LEVELS = [f"{word}{number}" for word in _LEVEL_WORDS for number in (1, 2)]
+"""Headers by which a table with a column for each level is known."""
 _SEPARATOR = re.compile(r"[;|\n]")
 _TAGGED = re.compile(r"(.+?)[\s_@:.(\[-]+([^\W\d_]+(?:-[A-Z]{2})?)[)\]]?")
 _CODE = re.compile(r"\w+://\S+|\w[\w./-]*( [0-9][\w.]*)?")
@@ -54,11 +62,12 @@ class _ConceptColumn(NamedTuple):
 def read_concepts(member: Member, facts: Facts, columns: Mapping[str, str]) -> None:
     unread: list[Table] = []
     before = len(facts.declared)
-    for table in tables(member, [*_ROLES, *columns, *filter(None, columns.values())]):
-        head = list(islice(table.rows, SAMPLE_ROWS))
+    for table in tables(member, [*_ROLES, *LEVELS, *columns, *filter(None, columns.values())]):
         if table.sheet and columns and not table.recognised:
             unread.append(table)
-        elif layout := _layout(table, header := renamed(table, columns), head):
+        elif levels := level_columns(header := renamed(table, columns)):
+            _read_paths(table, header, levels, facts)
+        elif layout := _layout(table, header, head := list(islice(table.rows, SAMPLE_ROWS))):
             note_unused(header, layout.values(), table.place, facts.notes)
             _read_rows(chain(head, table.rows), layout, facts, len(table.header))
         else:
@@ -139,11 +148,9 @@ def _read_rows(
 ) -> None:
     above: list[tuple[int, str]] = []
     labels: dict[tuple[str, str], str] = {}
-    for place, cells in rows:
-        if any(cells[width:]):
-            detail = "put quotes around the cell"
-            facts.notes.add("rows left out for having more cells than the header", place, detail)
-            continue
+    coded = [at for column, at in layout.items() if column.role in _CODED]
+    named = [at for column, at in layout.items() if column.role in ("id", "notation")]
+    for place, cells, saved in _data(rows, coded, width, facts):
         row = {column: cells[at] for column, at in layout.items() if at < len(cells) and cells[at]}
         if not (id := _id(row, layout)):
             facts.notes.add("rows with no notation or URI", place)
@@ -152,6 +159,9 @@ def _read_rows(
             facts.notes.add("rows taken for a heading or footnote", place, id)
             continue
         facts.declare(id, place)
+        for at in named:  # version 0.1 kept a code as it was saved, and decisions name it so
+            if at < len(cells) and saved[at] != cells[at] == id:
+                facts.add(id, Fact.ALIAS, saved[at])
         for column, cell in row.items():
             language = column.language or row.get(_ConceptColumn("language"), "")
             if column.role == "label" and labels.setdefault((id, language), cell) != cell:
@@ -159,6 +169,90 @@ def _read_rows(
             _read_cell(id, column.role, cell, language, facts)
         if _ConceptColumn("broader") not in layout:
             _place_by_level(id, row.get(_ConceptColumn("level"), ""), above, facts)
+
+
+def _data(
+    rows: Iterable[Row], coded: Sequence[int], width: int, facts: Facts
+) -> Iterator[tuple[Place, list[str], list[str]]]:
+    """The rows that hold concepts, as `restored_rows` gives them."""
+    for place, cells, saved in restored_rows(without_margins(rows, facts.notes), coded):
+        if any(cells[width:]):
+            detail = "put quotes around the cell"
+            facts.notes.add("rows left out for having more cells than the header", place, detail)
+        else:
+            yield place, cells, saved
+
+
+def level_columns(header: Sequence[str]) -> list[tuple[int, int]]:
+    """The columns of each level's codes and labels, from the top, if there are several levels.
+
+    A column of plain labels is the last level. A table that has codes as well needs no levels.
+
+    >>> level_columns(["Level 1 code", "Level 1", "Note", "Level 2"]), level_columns(["Level 1"])
+    ([(0, 1), (3, 3)], [])
+    """
+    levels: dict[str, dict[str, int]] = {}
+    others: dict[str, int] = {}
+    for at, cell in enumerate(header):
+        if found := _LEVEL.fullmatch(header_key(cell)):
+            is_code = _ROLES.get(found[3] or found[1]) in ("id", "notation")
+            levels.setdefault(found[2], {}).setdefault("code" if is_code else "label", at)
+        elif (name := _name(cell)) and name[0] != "description":
+            others.setdefault(_ROLES[name[0]], at)
+    leaf = [(others["label"], others["label"])] if "label" in others else []
+    if len(levels) < 2 or "broader" in others or (leaf and others.keys() & {"id", "notation"}):
+        return []
+    pairs = (sorted(own.items()) for _, own in sorted(levels.items()))
+    return [(own[0][1], own[-1][1]) for own in pairs] + leaf
+
+
+def _read_paths(
+    table: Table, header: Sequence[str], levels: Sequence[tuple[int, int]], facts: Facts
+) -> None:
+    """Read a column for each level. A row is a path, and its other cells describe the path's end.
+
+    Empty cells at its start continue the path above. A concept with no code has its label as its
+    id or, where that recurs under other parents, all the labels of its path.
+    """
+    taken = {at for level in levels for at in level}
+    named = ((_name(cell), at) for at, cell in enumerate(header) if at not in taken)
+    layout = {_ConceptColumn(_ROLES[name[0]], name[1]): at for name, at in named if name}
+    layout.pop(_ConceptColumn("label"), None)  # a description
+    note_unused(header, {*taken, *layout.values()}, table.place, facts.notes)
+    coded = [code for code, label in levels if code != label]
+    coded += [at for column, at in layout.items() if column.role in _CODED]
+    paths: dict[tuple[str, ...], tuple[Place, str, dict[_ConceptColumn, str]]] = {}
+    above = [("", "")] * len(levels)
+    for place, cells, _ in _data(table.rows, coded, len(header), facts):
+        steps = [(cells[code] or cells[label], cells[label]) for code, label in levels]
+        if (first := next((at for at, step in enumerate(steps) if step[0]), None)) is None:
+            facts.notes.add("rows with no concept at any level", place)
+            continue
+        above[first:], path = steps[first:], tuple[str, ...]()
+        for key, label in above:
+            repeats = path and key in (path[-1], paths[path][1])  # to fill up a short path
+            if key and not repeats:
+                paths.setdefault(path := (*path, key), (place, label, {}))
+        row = {column: cells[at] for column, at in layout.items() if cells[at]}
+        if (
+            _has_ids(layout)
+            and (own := _id(row, layout))
+            and _id(paths[path][2], layout) not in ("", own)
+        ):
+            label, path = paths[path][1], (*path[:-1], own)  # one label with two codes
+            paths.setdefault(path, (place, label, {}))
+        paths[path][2].update(row)
+    uses = Counter(path[-1] for path in paths)
+    ids: dict[tuple[str, ...], str] = {}
+    for path, (place, label, row) in paths.items():
+        own = _id(row, layout) if _has_ids(layout) else ""
+        facts.declare(id := own or "--".join(path if uses[path[-1]] > 1 else path[-1:]), place)
+        ids[path] = id
+        facts.add(id, Fact.NOTATION, path[-1] if path[-1] != label else "")
+        facts.add(id, Fact.BROADER, ids.get(path[:-1], ""))
+        language = row.get(_ConceptColumn("language"), "")
+        for column, cell in [(_ConceptColumn("label"), label), *row.items()]:
+            _read_cell(id, column.role, cell, column.language or language, facts)
 
 
 def _has_ids(layout: Mapping[_ConceptColumn, int]) -> bool:

@@ -6,8 +6,10 @@ from functools import lru_cache
 from itertools import product
 
 from crossvoc.core_vectors.term_vector import Relation, Scheme
+from crossvoc.files.codes import restored_rows
 from crossvoc.files.delimited import Row
 from crossvoc.files.errors import InputError, Notes, Place
+from crossvoc.files.margins import without_margins
 from crossvoc.files.members import Member
 from crossvoc.files.tables import Table, header_key, sheets, tables
 from crossvoc.files.writing import safe_cell
@@ -138,9 +140,10 @@ def _plain_layout(rows: Sequence[Row]) -> dict[str, int]:
 def _read_rows(
     rows: Iterable[Row], layout: Mapping[str, int], prefixes: Mapping[str, str], notes: Notes
 ) -> Iterator[Statement]:
-    for place, cells in rows:
+    whole = "source_scheme" in layout  # an export: each cell holds one id, whatever is in it
+    coded = [] if whole else [layout["source"], layout["target"]]
+    for place, cells, _ in restored_rows(without_margins(rows, notes), coded):
         row = {role: _unguarded(cells[at]) for role, at in layout.items() if at < len(cells)}
-        whole = "source_scheme" in row  # an export: each cell holds one id, whatever is in it
         sources = _sides(row.get("source", ""), prefixes, whole)
         targets = _sides(row.get("target", ""), prefixes, whole)
         if not sources or not targets:

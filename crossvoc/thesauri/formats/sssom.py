@@ -7,6 +7,7 @@ from io import BytesIO
 from itertools import takewhile
 from pathlib import Path
 
+from crossvoc.files.delimited import FENCE
 from crossvoc.files.errors import InputError
 from crossvoc.files.members import Member
 from crossvoc.files.patterns import regex
@@ -39,7 +40,8 @@ def without_metadata(member: Member) -> tuple[Member, dict[str, str]]:
     """The table alone, with its lines numbered as before, and the prefixes of its `curie_map`."""
     if member.suffix in SPREADSHEET_SUFFIXES:
         return member, {}
-    comments = list(takewhile(_COMMENT.match, (line for _, line in member.lines())))
+    lines = ("" if at == 1 and FENCE.fullmatch(line) else line for at, line in member.lines())
+    comments = list(takewhile(_COMMENT.match, lines))
     if not any(map(str.strip, comments)):
         return member, {}
     rows = member.text().split("\n")[len(comments) :]

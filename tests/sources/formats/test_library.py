@@ -267,3 +267,7 @@ def test_an_identifier_that_records_share_is_not_their_id(read):
         ("urn:nbn:2", ()),
     ]
     assert found[1].identifiers == ("issn:0000-0019", "urn:nbn:2")
+
+
+def test_the_byte_order_marks_of_an_editor_do_no_harm(read):
+    assert read({"a.mrc": b"\xef\xbb\xbf" + BOOK.as_marc()}) == [EXPECTED]

@@ -176,3 +176,16 @@ def test_passages_keep_every_letter_and_stay_short(blocks):
 def test_a_page_is_read_in_the_encoding_that_it_states_if_that_can_be(read, meta, encoding, text):
     [record] = read({"a.html": f"<meta {meta}><title>A</title><p>{text}</p>".encode(encoding)})
     assert record.text["en"] == text
+
+
+def test_a_page_of_drawn_letters_is_named(read, notes):
+    drawn = pdf("Sales rose.", None).replace(
+        "BI /W 1/H 1/BPC 8/CS/G ID x EI", "9 9 5 5 re f".ljust(30)
+    )
+    assert [record.page for record in read({"a.pdf": drawn})] == [1]
+    assert notes.counts == {"pages with a picture and no text": 1}
+
+
+def test_xhtml_states_its_language(read):
+    [record] = read({"a.xhtml": '<html xml:lang="de"><p>Deiche</p></html>'})
+    assert record.text == {"de": "Deiche"}

@@ -239,3 +239,59 @@ def test_an_empty_cell_that_is_guarded_as_text_is_empty(read, notes):
 def test_a_table_saved_column_by_column_is_named(read, notes, content, warns):
     read({"a.json": json.dumps(content)})
     assert any('orient="records"' in line for line in notes.lines()) == warns
+
+
+@pytest.mark.parametrize(
+    ("saved", "codes"),
+    [
+        (["4107.0", "101.0"], ["4107", "101"]),
+        (['="01"', "'02", "1.10E+02"], ["01", "02", "110"]),
+        (["330", "330.0", "330.1"], ["330", "330.0", "330.1"]),
+        (["250.0", "401.0"], ["250.0", "401.0"]),
+    ],
+)
+def test_ids_and_codes_lose_the_forms_that_spreadsheets_give_them(read, saved, codes):
+    found = read({"a.csv": "id,title,bk\n" + "".join(f"{code},Hides,{code}\n" for code in saved)})
+    assert [(r.id, r.subjects["bk"]) for r in found] == [(code, (code,)) for code in codes]
+    assert [(*r.former_ids, r.id)[0] for r in found] == saved
+
+
+def test_rounded_ids_are_named_and_join_no_records(read, notes):
+    found = read({"a.csv": "id,title\n9.9E+07,Hides\n9.9E+07,Furs\n"})
+    assert [record.id for record in found] == ["a.csv#1", "a.csv#2"]
+    assert "rounded their digits away" in notes.lines()[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "title,year,price\nHides,2020,1.5\nFurs,2021,2.25\nTotal,,3.75\n",
+        "title;year;price\nHides;2020;1,5\nFurs;2021;2,25\nSumme:;2;3,75 €\n",
+        "title,year,price\nHides,2020,1\nFurs,2021,2\nTotal: 2 records,,\n",
+        "title,year,price\n(text),,EUR\nHides,2020,1\nFurs,2021,2\n",
+        "Here it is:\n```csv\ntitle,year\nHides,2020\nFurs,2021\n```\nAnything else?\n",
+        "```\ntitle\nHides\nFurs\n```\n",
+        "```\n| title | year |\n|---|---|\n| Hides | 2020 |\n| Furs | 2021 |\n```\n",
+    ],
+)
+def test_totals_units_and_fences_are_no_records(read, text):
+    assert [record.title for record in read({"a.csv": text})] == ["Hides", "Furs"]
+
+
+def test_works_that_only_look_like_totals_units_or_fences_stay(read):
+    text = 'title,year,text\n[Untitled],,\nFurs,2019,"a\n```\nb"\nHides,2021,\nTotal,2020,\n'
+    assert [r.title for r in read({"a.csv": text})] == ["[Untitled]", "Furs", "Hides", "Total"]
+
+
+def test_a_row_of_units_keeps_its_number(read):
+    assert read({"a.csv": "title,year\n(text),(yyyy)\nFurs,2021\n"})[0].id == "a.csv#2"
+
+
+@pytest.mark.parametrize("header", ["Lens ID", "Publication ID", "paperId"])
+def test_a_work_s_id_outranks_a_pmid_as_far_as_it_is_unique(read, header):
+    found = read({"a.csv": f"{header},PMID,text\np1,,Hides\np2,99000002,Furs\np1,,More hides\n"})
+    assert [(record.id, record.former_ids) for record in found] == [
+        ("p1", ("a.csv#1",)),
+        ("p2", ("99000002",)),
+        ("a.csv#3", ()),
+    ]
