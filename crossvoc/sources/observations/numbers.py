@@ -24,6 +24,8 @@ _CELL = regex(
     r" ?(?P<after>[%$€£¥]?) ?(?P<flag>\*+|[a-z]{1,3}|[A-Z]{1,3}|[(\[][A-Za-z]{1,3}[)\]])?"
     r"(?: ?\[[\d. ]+[-–][\d. ]+\])?"  # an interval around an estimate
 )
+_BOOKED = regex(r"(?=.*[$€£¥])([$€£¥]?) ?(?:\(([^()]+)\)|-) ?([$€£¥]?)")
+"""Accountants write ($300) for a loss and $- for zero. Only the currency sign proves it."""
 _SCALES = frozenset({"k", "K", "m", "M", "B", "T", "bn", "mn", "mio", "mrd", "tsd", "MIO", "BN"})
 """Letters that multiply a number, and so must not pass for a flag."""
 _DIGITS = {
@@ -34,6 +36,7 @@ _DIGITS = {
     for mark, group in (".,", ",.")
 }
 _REMEDY = 'Set `decimal = "."` or `decimal = ","` (the option --decimal of inspect).'
+BRACKETS = "Brackets may mark a loss or an uncertain figure: write a minus sign, or leave them out."
 
 
 class ReadValue(NamedTuple):
@@ -44,7 +47,10 @@ class ReadValue(NamedTuple):
 
 
 def _parts(cell: str) -> re.Match[str] | None:
-    found = _CELL.fullmatch(" ".join(cell.translate(NARROW).split())) if len(cell) < 400 else None
+    text = " ".join(cell.translate(NARROW).split()) if len(cell) < 400 else ""
+    if text[-1:] in ")-$€£¥" and (booked := _BOOKED.fullmatch(text)):
+        text = f"-{booked[1]}{booked[2]}{booked[3]}" if booked[2] else text.replace("-", "0")
+    found = _CELL.fullmatch(text)
     return None if found is None or found["flag"] in _SCALES else found
 
 
@@ -55,6 +61,11 @@ def is_missing(cell: str) -> bool:
 def is_number(cell: str) -> bool:
     found = _parts(cell)
     return found is not None and any(form.fullmatch(found["digits"]) for form in _DIGITS.values())
+
+
+def is_bracketed(cell: str) -> bool:
+    """Whether a cell is a figure in brackets whose meaning is open, as that of ($300) is not."""
+    return cell[:1] + cell[-1:] == "()" and is_number(cell[1:-1]) and not is_number(cell)
 
 
 def read_value(cell: str, mark: str) -> ReadValue | None:

@@ -59,6 +59,7 @@ _SHORT_YEAR = regex(r"\d\d?([-/.])\d\d?\1\d\d|(?:\d\d?[- ])?(?P<name>[^\W\d]+)[-
 _NOISE = regex(
     r"[t ]\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?$"  # the time of day
     r"|(?<=^\d{4})\.0(?= )"  # "1960.0 Jan", from a column of years that was saved as floats
+    r"|^fy ?(?=\d{4}(\D{0,2}|[-/–]\d+)$)|(?<=^\d{4}) ?fy$"  # a fiscal year, but none of its parts
     r"| \[yr\w+\]$"  # the World Bank's "1990 [YR1990]"
     r"| ?(\*+|\(\w\))$|(?<=\d) ?[pef]$"  # a footnote; provisional, estimate, forecast
 )

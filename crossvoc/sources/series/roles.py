@@ -53,10 +53,15 @@ def half_of(header: str) -> tuple[str, str]:
 @lru_cache(maxsize=1024)
 def dimension_key(name: str) -> str:
     """The same however a setting and a file spell one dimension."""
-    return header_key(half_of(name)[0])
+    return header_key(half_of(_GLUED.sub(r"\1 \2", name))[0])
 
 
 _WORDS = regex(r"[A-Z]+(?![^\W\dA-Z_])\d*|[^\W_][^\WA-Z_]*")
+_GLUED = regex(r"(?i)^(\w{3,})(code|desc|iso|fips|abbr|name|label)$")  # no capital may part them
+_NOTE = regex(
+    r"(foot)?notes?|comments?|remarks?|(an|be)merkung(en)?|hinweise?|kommentare?|remarques?"
+    r"|commentaires?|decimals|precision"
+)
 _ASPECTS = "code codes id iso iso2 iso3 m49 fips name names label labels desc description"
 _ASPECTS += " descriptor abbr"
 _SIGNS: dict[DimensionRole, str] = {  # the first that fits counts
@@ -75,10 +80,15 @@ _SIGNS: dict[DimensionRole, str] = {  # the first that fits counts
 
 def words_in(header: str) -> list[str]:
     """
-    >>> words_in("reporterISO"), words_in("GeoFIPS"), words_in("Area Code (M49)")
+    >>> words_in("REPORTERISO"), words_in("GeoFIPS"), words_in("Area Code (M49)")
     (['reporter', 'iso'], ['geo', 'fips'], ['area', 'code', 'm49'])
     """
-    return [word.lower() for word in _WORDS.findall(header[:200])]
+    return [word.lower() for word in _WORDS.findall(_GLUED.sub(r"\1 \2", header[:200]))]
+
+
+def is_note(header: str) -> bool:
+    """Whether a word of the header says that its column comments on the figures."""
+    return any(map(_NOTE.fullmatch, words_in(header)))
 
 
 @lru_cache(maxsize=1024)

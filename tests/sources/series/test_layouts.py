@@ -253,3 +253,80 @@ def test_a_year_and_month_that_were_saved_as_floats_make_a_period(read, rows):
     assert list(read.values(f"year;month;value\n{rows}\n").values()) == [
         {"2021-01": 4, "2021-02": 5}
     ]
+
+
+TRADE = "period,reporterCode,reporterISO,reporterDesc,partnerCode,partnerDesc,"
+TRADE += "cmdCode,cmdDesc,qty,primaryValue"
+
+
+@pytest.mark.parametrize(("header", "end"), [(TRADE, ""), (TRADE.upper(), ""), (TRADE, ".0")])
+def test_capitals_and_floats_change_no_series(read, header, end):
+    row = "{0}{1},276{1},DEU,Germany,0{1},World,4107{1},Leather,0{1},{0}5{1}"
+    text = "\n".join([header, row.format(2020, end), row.format(2021, end)])
+    assert read.values(text) == {"t.Trade_value_US$.4107.DEU.0": {"2020": 20205, "2021": 20215}}
+
+
+@pytest.mark.parametrize(
+    ("text", "id", "former"),
+    [
+        ("hs code,year,value\n4107.0,2020,1\n4107.0,2021,2\n", "t.4107", "t.4107.0"),
+        ('hs,year,value\n="01",="2020",1\n="01",="2021",2\n', "t.01", "t.=_01"),
+        ("geo,year,value,Our remarks\nDE,2020,1,ok\nDE,2021,2,ok\n", "t.DE", "t.DE.ok"),
+        ("Item,FY2020,2021e\nCod,1,2\n", "t.Cod", "t.Cod.1"),
+    ],
+)
+def test_a_series_is_still_known_by_the_id_of_its_misreading(read, text, id, former):
+    assert read.values(text) == {id: {"2020": 1, "2021": 2}}
+    assert read(text)[id].former_ids == (former,)
+
+
+def test_remarks_under_a_header_of_several_rows_are_no_dimension(read):
+    text = "Title,Fares,Remarks\nCDID,ZZ9A,checked\n2020,1,checked\n2021,2,checked\n"
+    assert [record.title for record in read(text).values()] == ["Fares, United Kingdom, annual"]
+
+
+def test_a_rounded_code_is_refused(read):
+    with pytest.raises(InputError, match="line 3: A spreadsheet rounded"):
+        read("hs code,year,value\n12,2020,1\n9.9E+07,2020,2\n")
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["$1200.00", "($300.00)", "$-"], [1200, -300, 0]),
+        (["315.7", "-99.99", "-9999"], [315.7, None, None]),
+        (["-98.2", "-99.9", "4"], [-98.2, -99.9, 4]),
+    ],
+)
+def test_losses_and_fill_values(read, cells, values):
+    rows = "".join(f"FY{year},{cell}\n" for year, cell in enumerate(cells, 2019))
+    [found] = read.values(f"year,Sales\n{rows}").values()
+    assert found == dict(zip(["2019", "2020", "2021"], values, strict=True))
+
+
+def test_bare_brackets_are_not_guessed(read):
+    with pytest.raises(InputError, match="a loss or an uncertain figure"):
+        read("year,Sales\n2020,(300)\n2021,(200)\n")
+
+
+def test_a_line_above_a_list_of_bls_series_does_not_replace_their_titles(read):
+    text = "For the board\nSeries Id,Year,Period,Value\nAPU0000799999,2021,M01,4.5\n"
+    [record] = read(text, "Crabs.csv").values()
+    assert record.title == "Average price: Crabs, United States, monthly"
+    assert "For the board" in record.text["en"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("t.xls", "<table><tr><td>geo<td>year<td>value<tr><td>DE<td>2020<td>1,200.5</table>"),
+        ("t.csv", "geo,year,value\n,,-\nDE,2020,1200.5\n"),
+    ],
+)
+def test_a_web_page_and_an_empty_row_of_units_give_the_plain_series(read, name, text):
+    assert read.values(text, name) == {"t.DE": {"2020": 1200.5}}
+
+
+def test_a_row_of_units_does_not_make_the_header_a_row_of_ids(read):
+    [record] = read("id,geo,period,value\n,,,(t)\ncod,DE,2020,1\n").values()
+    assert (record.id, record.series.unit, list(record.series.dimensions)) == ("cod", "t", ["geo"])

@@ -217,7 +217,7 @@ class _TableNames:
                 if self.roles[n] == "other" and n not in self.scales
             )
             subject = next((text for text in described if " " in text), "")
-            heading = ": ".join(filter(None, [subject, self.file_words]))
+            heading = ": ".join(filter(None, [subject, self.file_words or self.table.description]))
             heading = heading or ("" if details else self.table.name or draft.id)
         elif not heading:
             shared = (words[n] for n in draft.attributes if self._is_heading(n, words[n]))

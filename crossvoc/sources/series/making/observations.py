@@ -9,7 +9,14 @@ from typing import NamedTuple
 from crossvoc.core_vectors.text.analysis import fold
 from crossvoc.files.errors import InputError, Notes, Place
 from crossvoc.sources.observations import periods
-from crossvoc.sources.observations.numbers import ReadValue, decimal_mark, plain_values, read_value
+from crossvoc.sources.observations.numbers import (
+    BRACKETS,
+    ReadValue,
+    decimal_mark,
+    is_bracketed,
+    plain_values,
+    read_value,
+)
 from crossvoc.sources.observations.series import Observation
 from crossvoc.sources.series.roles import role
 from crossvoc.sources.series.tidy import Draft, Rows, TidyTable
@@ -17,6 +24,12 @@ from crossvoc.sources.series.tidy import Draft, Rows, TidyTable
 OWN_DATES = 3  # a series with fewer is too short to tell its frequency, and takes its table's
 
 _DECIMALS = re.compile(r"-?[0-9]+([.,])(?:[0-9][0-9]?|[0-9]{4,18})")  # never a group of thousands
+_NINES = frozenset(
+    -float(f"{'9' * whole}.{'9' * part}")
+    for whole in range(2, 8)
+    for part in range(4)
+    if whole + part > 2  # -99 is too often a figure
+)
 _observation = partial(tuple.__new__, Observation)  # several times quicker than the constructor
 
 
@@ -70,6 +83,12 @@ def settle(
             dates = _with_days_widened(dates, forms, draft, usual_form)
             present = set(map(forms.__getitem__, dates))
         values, flags = _values(draft, rows, mark, file, notes)
+        if not table.sdmx and (fills := _fill_values(values)):
+            values, flags = list(values), list(flags)
+            for at in (at for at, value in enumerate(values) if value in fills):
+                values[at], flags[at] = None, flags[at] or rows.values[at]
+                place = Place(file, rows.lines[at])
+                notes.add("fill values, read as missing", place, rows.values[at])
         observations = list(map(_observation, zip(dates, values, flags, strict=True)))
         stated = Stated(observations, rows.lines, rows.actions)
         if len(present) == 1:
@@ -142,12 +161,25 @@ def _values(
     values, flags = [], []
     for cell, beside, line in zip(rows.values, rows.flags, rows.lines, strict=True):
         if (reading := read_value(cell, mark)) is None:
-            notes.add("cells that are not numbers, read as missing", Place(file, line), cell[:40])
+            detail = f"{cell[:40]} {BRACKETS}" if is_bracketed(cell) else cell[:40]
+            notes.add("cells that are not numbers, read as missing", Place(file, line), detail)
         value, flag, symbol = reading or ReadValue(None, cell[:40])
         draft.unit = draft.unit or symbol
         values.append(value)
         flags.append(f"{flag} {beside}".strip() if beside and beside != flag else flag)
     return values, flags
+
+
+def _fill_values(values: Sequence[float | None]) -> frozenset[float]:
+    """Numbers like -9999 that stand for "not measured": no other value is half as low.
+
+    >>> _fill_values([3.5, -99.99, None]), _fill_values([-870, -999, 12])
+    (frozenset({-99.99}), frozenset())
+    """
+    if not (found := _NINES.intersection(values)) or len(values) < 2:
+        return frozenset()
+    lowest = min((value for value in values if value and value not in found), default=0)
+    return frozenset(fill for fill in found if lowest > fill / 2)
 
 
 def _with_days_widened(

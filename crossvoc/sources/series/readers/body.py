@@ -1,20 +1,15 @@
 """The rows of a plain table that hold figures: without totals and footnotes, and with all names."""
 
 import math
-import re
 
 import numpy as np
 
 from crossvoc.files.errors import Notes, Place
+from crossvoc.files.margins import ROUNDING, TOTAL
 from crossvoc.sources.observations.numbers import is_missing, is_number, read_value
 from crossvoc.sources.observations.periods import is_period
 from crossvoc.sources.series.readers.columns import ColumnRoles
 from crossvoc.sources.series.readers.grid import Column, Grid
-
-_TOTAL = re.compile(
-    r"(?i)(grand |sub)?totals?|sum|summe|gesamt(summe|ergebnis)?|insgesamt|zusammen|totale|totaal"
-)
-ROUNDING = 0.005  # by this share a total may differ from the sum of its rounded parts
 
 
 def without_footer(grid: Grid, file: str, notes: Notes) -> tuple[Grid, list[list[str]]]:
@@ -44,7 +39,7 @@ def _has_figures(cells: list[str]) -> bool:
 def _is_sum(grid: Grid, last: int) -> bool:
     """Whether a row only adds up those above. A total that says more than that is a series."""
     cells = grid.row(last)
-    if not _TOTAL.fullmatch(next(filter(None, cells)).rstrip(":")):
+    if not TOTAL.fullmatch(next(filter(None, cells))):
         return False
 
     def adds_up(at: int, mark: str) -> bool:

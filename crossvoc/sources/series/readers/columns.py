@@ -8,7 +8,7 @@ import numpy as np
 
 from crossvoc.files.errors import InputError, Place
 from crossvoc.files.tables import header_key
-from crossvoc.sources.observations.numbers import is_missing, is_number
+from crossvoc.sources.observations.numbers import BRACKETS, is_bracketed, is_missing, is_number
 from crossvoc.sources.observations.periods import is_part, is_period
 from crossvoc.sources.series.readers.grid import Column, Grid
 from crossvoc.sources.series.readers.headers import periods_across
@@ -167,6 +167,11 @@ def _find_values(place: Place, columns: ColumnRoles, grid: Grid, coded: Collecti
         or (not _holds_codes(header[at], coded) and _holds_numbers(grid[at].sample()))
     ]
     if not numeric:
+        for cell in (cell for at in columns.dimensions for cell in grid[at].sample()):
+            if is_bracketed(cell):
+                raise InputError(
+                    place, f'Expected a column of numbers, but found "{cell}". {BRACKETS}'
+                )
         raise InputError(
             place,
             'Expected a column of numbers. If there is one, name it with `columns = { "its header" '

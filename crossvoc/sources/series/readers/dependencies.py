@@ -18,6 +18,7 @@ from crossvoc.sources.series.roles import (
     dimension_role,
     half_of,
     is_code,
+    is_note,
     is_scale,
     role,
     subject_of,
@@ -27,7 +28,6 @@ from crossvoc.sources.series.roles import (
 EVIDENCE = 3  # series that must agree before a pattern in them counts as a rule, and not as chance
 LONG_LABEL = 4  # words from which a label that all rows share describes the table
 _FLAG = re.compile(r"\b(flags?|symbol|estimated|qualifier|obs status|observation status)\b")
-_NOTE = re.compile(r"\b(notes?|footnotes?|comments?|decimals|precision)\b")
 _ABOUT_THE_DATA = re.compile(
     r"^(dataset|language|compilation|source (label|ref))$|(value|period|location|dim\d) type$"
 )
@@ -101,7 +101,7 @@ def _annotation(
     if _FLAG.search(words) and (not is_value or words.endswith(("flag", "flags"))):
         return "flag"
     if at in columns.remarks or (
-        _NOTE.search(words) and (not is_value or " " not in words or "footnote" in words)
+        is_note(names[at]) and (not is_value or " " not in words or "footnote" in words)
     ):
         return "note"
     if columns.period and (not is_value or len(found.values) > 1) and _echoes(columns, grid, at):
@@ -231,7 +231,7 @@ def _without_descriptive_numbers(
         at
         for at in found.values
         if role(names[at]) != "value"
-        and all(re.fullmatch(r"-?\d\d?", cell) for cell in grid[at].sample())
+        and all(re.fullmatch(r"-?\d\d?([.,]0)?", cell) for cell in grid[at].sample())
         and grid.follows(at, key)
     ]
     if len(still) < len(found.values):

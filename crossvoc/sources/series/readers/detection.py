@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
+from crossvoc.files.codes import unmarked
 from crossvoc.files.delimited import DELIMITERS, Row, declared_delimiter
 from crossvoc.files.errors import InputError, Notes, Place
 from crossvoc.files.json import JSON_SUFFIXES, json_values
@@ -112,7 +113,7 @@ class Reader:
         return None
 
     def _names(self, head: Sequence[Row]) -> list[list[str]]:
-        return [[self.renamed.get(header_key(c), c) for c in cells] for _, cells in head]
+        return [[self.renamed.get(header_key(c), unmarked(c)) for c in cells] for _, cells in head]
 
     def _workbook(self, member: Member, delimiter: str | None) -> Iterator[TidyTable]:
         found: list[tuple[str, TidyTable]] = []

@@ -4,11 +4,13 @@ It took every column that `columns` sorts as a dimension, in the order of the fi
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
 
+from crossvoc.files.tables import header_key
 from crossvoc.sources.series.readers.columns import ColumnRoles
 from crossvoc.sources.series.readers.grid import Grid, Integers
-from crossvoc.sources.series.roles import dimension_key, half_of, role
+from crossvoc.sources.series.roles import half_of, role
 from crossvoc.sources.series.tidy import Identity
 
 MOST_FORMER_SERIES = 100_000  # of one table; a table shattered into more could not be built
@@ -26,11 +28,20 @@ def column_names(header: Sequence[str], columns: Sequence[int]) -> list[str]:
 
 class FormerKeys:
     def __init__(
-        self, header: Sequence[str], columns: ColumnRoles, grid: Grid, own_ids: bool
+        self,
+        header: Sequence[str],
+        columns: ColumnRoles,
+        grid: Grid,
+        saved: Sequence[Mapping[str, str]],
+        own_ids: bool,
     ) -> None:
-        """With `own_ids`, the header of a column of values is the id of its series."""
+        """With `own_ids`, the header of a column of values is the id of its series.
+
+        `saved` has, for each column, how the cells that were restored are written in the file.
+        """
+        self.saved = dict(enumerate(saved))
         self.grid, self.columns, self.own_ids = grid, columns, own_ids
-        self.pairs = _pairs(header, columns.dimensions)
+        self.pairs = _pairs(header, sorted({*columns.dimensions, *_fiscal_years(columns)}))
         names = [] if columns.across else column_names(header, columns.values)
         named = len(names) > 1 or any(role(name) != "value" for name in names)
         self.names = dict(zip(columns.values, names, strict=True)) if named else {}
@@ -47,23 +58,32 @@ class FormerKeys:
         return [self._identity(row, self.names.get(value)) for row in firsts]
 
     def _identity(self, row: int, name: str | None) -> Identity:
-        grid, own = self.grid, (self.columns.id, self.columns.title)
-        id, title = ("" if at is None else grid[at].cell(row) for at in own)
+        def saved(at: int | None) -> str:
+            cell = "" if at is None else self.grid[at].cell(row)
+            return self.saved.get(at or 0, {}).get(cell, cell)
+
+        id, title = saved(self.columns.id), saved(self.columns.title)
         codes = {
             dimension: cell
             for dimension, (code, label) in self.pairs.items()
-            if (cell := grid[code].cell(row) or grid[label].cell(row))
+            if (cell := saved(code) or saved(label))
         }
         if name is None:
             return Identity(id, title, codes)
         return Identity(name if self.own_ids else id, title, {"": name, **codes})
 
 
+def _fiscal_years(columns: ColumnRoles) -> Iterable[int]:
+    """The columns like FY2019 that lead the periods: it took them for dimensions."""
+    periods = columns.values if columns.across else ()
+    return takewhile(lambda at: "fy" in columns.header[at].lower(), periods)
+
+
 def _pairs(header: Sequence[str], dimensions: list[int]) -> dict[str, tuple[int, int]]:
     """For each dimension, the column of its codes and that of its labels, which may be one."""
     groups: dict[str, list[int]] = {}
     for at in dimensions:
-        groups.setdefault(dimension_key(header[at]), []).append(at)
+        groups.setdefault(header_key(half_of(header[at])[0]), []).append(at)
     pairs = {}
     for group in groups.values():
         halves = {half_of(header[at])[1]: at for at in group}

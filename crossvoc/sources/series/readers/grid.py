@@ -82,6 +82,13 @@ class Grid:
         self.columns[at : at + 1] = [column]
         self._counts.clear()
 
+    def restore(self, at: int, change: Callable[[str], str | None]) -> dict[str, str]:
+        """Change the cells of a column, and return what each changed one was before."""
+        new = {old: cell for old in self[at].texts if (cell := change(old)) not in (None, old)}
+        if new:
+            self[at] = self[at].changed(lambda old: new.get(old, old) or "")
+        return {cell: old for old, cell in new.items() if cell}
+
     def row(self, row: int) -> list[str]:
         return [column.cell(row) for column in self.columns]
 

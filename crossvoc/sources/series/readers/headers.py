@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from crossvoc.sources.observations.numbers import is_missing, is_number
 from crossvoc.sources.observations.periods import is_part, is_period
 from crossvoc.sources.series.readers.asides import kind_of_label
-from crossvoc.sources.series.roles import is_code, role
+from crossvoc.sources.series.roles import is_code, is_note, role
 from crossvoc.sources.series.units import bare_unit, is_unit
 
 Cells = list[str]
@@ -210,6 +210,9 @@ def _down(head: Sequence[Cells], body: int, at: int | None) -> Header | None:
         figures = [c for c in figures if role(rows[main][c]) in ("", "value", "region")]
     headings = _headings([rows[row] for row in block], figures)
     names = rows[main][:] if main is not None else ["period", *rows[block[-1]][1:]]
+    for column in set(range(1, width)) - set(figures) if main is None else ():
+        stacked = ", ".join(dict.fromkeys(filter(None, (rows[row][column] for row in block))))
+        names[column] = stacked if is_note(stacked) else names[column]
     for column, heading in headings.items():
         stated = heading.stated.get("title") or heading.stated.get("id")
         names[column] = heading.name or stated or heading.code or names[column]
@@ -276,14 +279,15 @@ def _headings(rows: list[Cells], columns: list[int]) -> dict[int, ColumnHeader]:
     for cells in rows:
         filled = {c: " ".join(cells[c].split()) for c in columns if cells[c]}
         timed = role(cells[0]) in ("period", "year", "part") or (cells is rows[0] and not named)
+        timed = timed or {"period", "value"} <= set(map(role, cells))  # "id" labels no row here
         label = "" if timed else cells[0].rstrip(": ")
         kind = kind_of_label(label) or label
         if not kind and not cells[0] and 2 * sum(map(is_unit, filled.values())) > len(filled):
             kind = "unit"
         for column, cell in filled.items():
-            if kind and not is_missing(cell):
+            if kind and (not is_missing(cell) or is_unit(bare_unit(cell))):  # (kg) is no flag
                 headings[column].stated.setdefault(kind, bare_unit(cell))
-        if not kind and filled:
+        if not kind and not all(map(is_missing, filled.values())):
             naming.append(filled)
     coded = [row for row in naming if _are_codes(list(row.values()))]
     titled = any("title" in heading.stated for heading in headings.values())

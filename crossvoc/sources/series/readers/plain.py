@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from crossvoc.files.errors import Notes
+from crossvoc.files.codes import float_columns, lost_digits, restored, unmarked
+from crossvoc.files.errors import Notes, Place
 from crossvoc.files.tables import header_key
 from crossvoc.sources.observations.numbers import is_missing
 from crossvoc.sources.observations.series import Category
@@ -18,7 +19,7 @@ from crossvoc.sources.series.readers.dependencies import Dimension, Structure, f
 from crossvoc.sources.series.readers.former_keys import FormerKeys, column_names
 from crossvoc.sources.series.readers.grid import Column, Grid, Integers
 from crossvoc.sources.series.readers.headers import ColumnHeader, Header
-from crossvoc.sources.series.roles import role
+from crossvoc.sources.series.roles import is_scale, role
 from crossvoc.sources.series.tidy import Draft, Rows, TidyTable
 from crossvoc.thesauri.places import currency_name
 
@@ -38,6 +39,7 @@ def read_table(
 ) -> None:
     """Add a table's series. `coded` are the keys of columns that are known to hold codes."""
     file = table.place.file
+    saved = [grid.restore(at, unmarked) for at in range(len(grid.columns))]
     grid, footer = body.without_footer(grid, file, notes)
     columns = sort_columns(table.place, header.names, grid, coded)
     grid, subheadings = body.with_values(grid, columns, file, notes)
@@ -45,6 +47,7 @@ def read_table(
     _add_subheadings(grid, columns, subheadings)
     if not len(grid := body.with_ids(grid, columns, file, notes)):
         return
+    _restore_codes(grid, columns, saved, file)
     publisher = publishers.publisher_of(header.names, [*head[: header.body], *footer])
     own_ids = _has_fred_ids(columns)
     if own_ids or {"countrycode", "indicatorcode"} <= set(map(header_key, header.names)):
@@ -58,7 +61,9 @@ def read_table(
     table.cite(agency=publisher.agency)
     id, attributes = read_asides(table, header.preface, footer)
     written = [*head[header.at], *[""] * len(names)]
-    former = FormerKeys(written if header.headings else columns.header, columns, grid, own_ids)
+    former = FormerKeys(
+        written if header.headings else columns.header, columns, grid, saved, own_ids
+    )
     maker = _Maker(
         table, grid, columns, structure, names, former, id, attributes, estimates, publisher.blanks
     )
@@ -69,10 +74,30 @@ def read_table(
     table.whole_titles = columns.title is not None and not publisher.agency
     if columns.title is not None and all(draft.title for draft in table.drafts.values()):
         table.title, table.description = {}, ""
+    if publisher is publishers.BLS and columns.id is not None and table.title:
+        # Its ids name the survey. What stands above such a list of series only describes it.
+        table.title, table.description = (
+            {},
+            "; ".join(filter(None, [table.title[""], table.description])),
+        )
     _apply(publisher, table)
 
 
 _ESTIMATES = "estimatesstartafter"  # the IMF's column with the last year of actual data
+
+
+def _restore_codes(
+    grid: Grid, columns: ColumnRoles, saved: list[dict[str, str]], file: str
+) -> None:
+    """Undo what a spreadsheet made of the codes. `saved` gains the cells as they were written."""
+    coded = [at for at in columns.key() if at < len(saved) and not is_scale(columns.header[at])]
+    floats = float_columns({at: grid[at].texts for at in coded + columns.period})
+    for at in coded:
+        codes = {cell: restored(cell, at in floats) for cell in grid[at].texts}
+        if rounded := next((cell for cell, code in codes.items() if code is None), ""):
+            line = int(grid.lines[grid[at].where(rounded.__eq__)][0])
+            raise lost_digits(Place(file, line), rounded)
+        saved[at] |= grid.restore(at, codes.get)
 
 
 def _add_subheadings(grid: Grid, columns: ColumnRoles, subheadings: Column) -> None:

@@ -100,7 +100,7 @@ _KNOWN = (
         "UN Comtrade",
         "https://comtradeplus.un.org",
         signs=("reportercode partnercode cmdcode", "reportercode partnercode commoditycode"),
-        blanks=("", "0"),
+        blanks=("", "0", "0.0"),
         bookkeeping="typecode refperiodid refyear refmonth perioddesc classification isleaf "
         "classificationcode classificationsearchcode isoriginalclassification aggrlevel flag "
         "aggregatelevel isleafcode moscode legacyestimationflag isreported isaggregate",
