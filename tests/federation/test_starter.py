@@ -204,3 +204,54 @@ def test_a_search_strategy_is_no_document(tmp_path):
 def test_series_with_no_function_words_tell_their_language(start, title, place, sexes, language):
     table = f"GENESIS-Tabelle: 1\n{title};;\n{place};;\n;{sexes}\n2020;1;2\n2021;3;4\n"
     assert start({"1.csv": table}).language == language
+
+
+@pytest.mark.parametrize(
+    ("labels", "language"),
+    [
+        ("Deichbau Küstenschutz Fischerei Landwirtschaft Hochwasser", "de"),
+        ("Dikes Dunes Weirs Eelgrass Groynes", None),
+        ("ibuprofen paracetamol metformin atorvastatin omeprazole warfarin", None),
+    ],
+)
+def test_the_language_of_a_word_list_is_told_by_its_spelling(start, labels, language):
+    rows = "".join(f"A{at},{label}\n" for at, label in enumerate(labels.split()))
+    books = "title\nThe dikes of the north and how they were built\n"
+    config = start({"terms.csv": f"code,label\n{rows}", "books.csv": books})
+    assert (config.language, config.thesauri["terms"].language) == ("en", language)
+
+
+def test_files_from_spreadsheets_meet_and_keep_what_was_stored(tmp_path, crossvoc, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files = {
+        "goods.csv": "code,label\n41.0,Hides\n4107.0,Leather\nTotal,\n",
+        "places.csv": "Level 1,Level 2\nCoast,Dunes\n,Dikes\n",
+        "books.xls": "<table><tr><th>id<th>title<th>goods<th>places"
+        "<tr><td>7001.0<td>Tanning<td>'4107<td>Dunes<tr><td>7002.0<td>Curing<td>41<td></table>",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    judged = {"query": "saddles", "source": "books", "id": "7002.0", "grade": 1}
+    (tmp_path / "crossvoc.feedback").write_text(json.dumps(judged) + "\n")
+    assert crossvoc("init", ".").status == crossvoc("build").status == 0
+    for query, id in [("goods:4107", "7001"), ("places:Coast", "7001"), ("saddles", "7002")]:
+        answer = json.loads(crossvoc("search", query, "--format", "json").out)
+        assert (answer["hits"][0]["id"], answer["warnings"]) == (id, [])
+
+
+def test_a_decision_follows_a_code_that_was_saved_with_marks(project):
+    project.write("topics.csv", 'code,label\n"=""01""",Bees\n').write("s.csv", "title\nBees\n")
+    project.write("classes.csv", "code,label\n4107.0,Stamps\n")
+    project.write("topics-classes.csv", "source,target\n01,4107\n")
+    write_starter(project.folder, project.config)
+    federation = project.built()
+    federation.review.decide("reject", ("topics", "Bees"), ("classes", "Stamps"))
+    stored = project.folder / "crossvoc.review/decisions.sssom.tsv"
+    before = stored.read_text("utf-8")
+    stored.write_text(
+        before.replace(":4107", ":4107.0").replace(":01\t", ":%3D%2201%22\t"), "utf-8"
+    )
+    assert stored.read_text("utf-8").count("%22") == 2
+    federation = project.built()
+    assert not federation.map("Bees", "topics", "classes").terms
+    assert "no longer" not in str(federation.warnings())

@@ -24,6 +24,7 @@ from crossvoc.federation.starter.recognition import (
     is_sdmx_structure,
     recognise,
 )
+from crossvoc.federation.starter.spelling import language_by_spelling
 from crossvoc.federation.starter.statistics import grouped, tied_thesauri
 from crossvoc.files.errors import CrossvocError, InputError, counted
 from crossvoc.files.members import Member, expand, members, suffix_of
@@ -295,8 +296,11 @@ def _unstated_language(*findings: Finding) -> str | None:
     }
     best = max(LANGUAGES, key=lambda code: len(found[code]))
     sure = len(found[best]) > 2 and sum(found[best]) > FUNCTION_WORDS * sample.total()
-    if sure or any(finding.role != "series" for finding in findings):
-        return best if sure else None
+    if sure:
+        return best
+    if any(finding.role != "series" for finding in findings):
+        is_list = all(finding.role == "thesaurus" for finding in findings)
+        return language_by_spelling(sample, LANGUAGES) if is_list else None
     told = {code: len(sample.keys() & words(own)) for code, own in TABLE_WORDS.items()}
     best = max(told, key=told.__getitem__)
     return best if told[best] > len(found["en"]) / 2 else None
