@@ -242,11 +242,6 @@ class Matrices(Stored):
         """Whether `change` is since the build before, and not the records that were held out."""
         return bool(self.change) and not self.unseen.any()
 
-    @property
-    def is_unchanged(self) -> bool:
-        """Whether an update has no record to count. Adding nothing would still round anew."""
-        return self.is_update and not any(len(each.keys) for each in self.change or ())
-
     @cached_property
     def records(self) -> Counts:
         return self.count()

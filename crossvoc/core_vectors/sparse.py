@@ -329,6 +329,11 @@ def within(m: Matrix, span: range) -> Matrix:
     return with_values(m, m.data * ((m.indices >= span.start) & (m.indices < span.stop)))
 
 
+def outside(m: Matrix, span: range) -> Matrix:
+    """Of the same shape, with these columns empty."""
+    return with_values(m, m.data * ((m.indices < span.start) | (m.indices >= span.stop)))
+
+
 def cut(m: Matrix, span: range) -> Matrix:
     """Only these columns, numbered from 0."""
     own = within(m, span)

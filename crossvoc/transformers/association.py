@@ -7,6 +7,7 @@ weaker than 9 of 9. A row's score is the mean of its terms' factors, weighted by
 """
 
 from collections.abc import Iterator
+from typing import Self
 
 import numpy as np
 
@@ -14,8 +15,8 @@ from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.batch import Batch
 from crossvoc.core_vectors.cells import Cells
 from crossvoc.core_vectors.matrices import Matrices
-from crossvoc.core_vectors.sparse import Floats, Matrix, Sparse
-from crossvoc.core_vectors.stored import Stored, array_field, matrix_field
+from crossvoc.core_vectors.sparse import Matrix, Sparse
+from crossvoc.core_vectors.stored import Stored, array_field, matrix_field, part_field
 from crossvoc.core_vectors.term_vector import Scheme, TermVector, language_of
 from crossvoc.files.arrays import Arrays
 from crossvoc.thesauri.thesaurus import Thesauri
@@ -38,64 +39,61 @@ WORDS = 30  # that a concept maps to
 
 
 class Factors(Stored):
-    """Terms by concepts, each table with its f."""
+    """Terms by concepts."""
 
-    anywhere = matrix_field()
+    z = matrix_field()
     f = array_field()
-    in_title = matrix_field()
-    f_in_title = array_field()
-    facts = matrix_field()
-    """Concepts by languages, genres and years."""
-    f_of_facts = array_field()
+
+    @classmethod
+    def of(cls, by_term: Matrix, subjects: Matrix, before: Self | None) -> Self:
+        """From terms by records and records by concepts, added to the counts of `before`."""
+        f, h = by_term @ sparse.by_row(subjects, subjects.data, np.maximum), None
+        if before:
+            h = sparse.scale_rows(before.z, before.f + SMOOTHING)
+            f, h = np.maximum(f + before.f, 0), sparse.with_values(h, np.rint(h.data))
+        h = sparse.top_sum(h, by_term, subjects, KEPT)
+        return cls.from_fields(z=sparse.scale_rows(h, 1 / (f + SMOOTHING)), f=f)
+
+
+class Tables(Stored):
+    anywhere = part_field(Factors)
+    title = part_field(Factors)
+    written = part_field(Factors)
+    """Of the title's words as they are written, and of each two in a row."""
     given = matrix_field()
     """Concepts by those that they bring with them."""
     giving = matrix_field()
     """Concepts by those that bring them."""
 
 
-class Association(BatchTransformer[Factors]):
-    name, trust, tables_type = "association", 0.7, Factors
+class Association(BatchTransformer[Tables]):
+    name, trust, tables_type = "association", 0.7, Tables
     incremental = True
 
     @staticmethod
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
-        if matrices.is_unchanged:
-            return earlier
         batch, signs = matrices.uncounted
         every = sparse.total(batch.words, batch["pairs"], batch.classes, batch["names"])
-        terms, titles, facts = (
-            sparse.binary(sparse.transposed(m)) for m in (every, batch["title"], batch["facts"])
-        )
+        fields = {"anywhere": every, "title": batch["title"], "written": batch["written"]}
+        by_term = {name: sparse.binary(sparse.transposed(m)) for name, m in fields.items()}
 
-        def factors(to: Scheme) -> Factors:
-            span, old = matrices.space.span(to), counted_before(Factors, matrices, earlier, to)
+        def tables(to: Scheme) -> Tables:
+            span, old = matrices.space.span(to), counted_before(Tables, matrices, earlier, to)
             new = sparse.scale_rows(sparse.cut(batch["subjects"], span), signs)
-            anywhere, f = _factors(terms, new, KEPT, (old.anywhere, old.f) if old else None)
-            in_title, f_in_title = _factors(
-                titles, new, KEPT, (old.in_title, old.f_in_title) if old else None
-            )
-            of_facts, f_of_facts = _factors(
-                facts,
-                new,
-                len(span),
-                (sparse.transposed(old.facts), old.f_of_facts) if old else None,
-            )
             subjects = matrices.indexed(to)[1]
             both = sparse.transposed(subjects) @ subjects
             both.setdiag(0)
             wary = 1 / (sparse.frequencies(subjects) + SMOOTHING)
-            return Factors.from_fields(
-                anywhere=anywhere,
-                f=f,
-                in_title=in_title,
-                f_in_title=f_in_title,
-                facts=sparse.transposed(of_facts),
-                f_of_facts=f_of_facts,
+            return Tables.from_fields(
+                **{
+                    name: Factors.of(terms, new, getattr(old, name, None)).arrays
+                    for name, terms in by_term.items()
+                },
                 given=sparse.strongest_in_rows(sparse.scale_rows(both, wary), KEPT),
                 giving=sparse.strongest_in_rows(sparse.scale_columns(both, wary), 2 * KEPT),
             )
 
-        return by_thesaurus({to: factors(to) for to in matrices.indexed_thesauri})
+        return by_thesaurus({to: tables(to) for to in matrices.indexed_thesauri})
 
     def edges(self) -> Iterator[Edge]:
         for source, target, trust, *_ in taught_pairs(self.matrices):
@@ -106,27 +104,24 @@ class Association(BatchTransformer[Factors]):
     def scores(self, batch: Batch, to: Scheme) -> Matrix:
         classes = sparse.scaled(batch.classes, CLASS_WEIGHT)
         terms = sparse.scale_columns(sparse.total(batch["title"], classes), batch.idf)
-        return sparse.top_product(sparse.shares(terms), self.tables(to).anywhere, PROPOSED)
+        return sparse.top_product(sparse.shares(terms), self.tables(to).anywhere.z, PROPOSED)
 
     def evidence(self, batch: Batch, candidates: Cells, to: Scheme) -> Evidence:
         tables, found = self.tables(to), Evidence()
         fields = {
-            "title": (batch["title"], tables.in_title),
+            "title": (batch["title"], tables.title),
+            "written": (batch["written"], tables.written),
             "words": (batch.unit_words, tables.anywhere),
             "pairs": (batch["pairs"], tables.anywhere),
             "classes": (batch.classes, tables.anywhere),
             "names": (batch["names"], tables.anywhere),
         }
         for field, (terms, factors) in fields.items():
-            _, z, cells = candidates.overlaps(sparse.row_numbers(terms), factors, terms.indices)
+            _, z, cells = candidates.overlaps(sparse.row_numbers(terms), factors.z, terms.indices)
             sums, best = np.sqrt(candidates.sums_and_maxima(cells, -np.log1p(-z)))
             found |= {f"{field}.sum": sums, f"{field}.best": best}
             if field in ("title", "words", "classes"):
                 found[f"{field}.behind"] = candidates.behind(sums)
-        pairs, z, _ = Cells(batch["facts"]).overlaps(
-            candidates.rows, tables.facts, candidates.columns
-        )
-        found["facts"] = np.log(candidates.sums_and_maxima(pairs, z)[0] + np.float32(1e-6))
         return found
 
     def context(self, likely: Matrix, candidates: Cells, to: Scheme) -> Evidence:
@@ -138,15 +133,11 @@ class Association(BatchTransformer[Factors]):
         )
 
     def reasons(self, batch: Batch, candidates: Cells, to: Scheme) -> Reasons:
-        tables, terms = (
-            self.tables(to),
-            sparse.total(batch.words, batch["subjects"], batch["names"]),
-        )
-        entries, z, cells = candidates.overlaps(
-            sparse.row_numbers(terms), tables.anywhere, terms.indices
-        )
+        factors = self.tables(to).anywhere
+        terms = sparse.total(batch.words, batch["subjects"], batch["names"])
+        entries, z, cells = candidates.overlaps(sparse.row_numbers(terms), factors.z, terms.indices)
         columns = terms.indices[entries]
-        h = z * (tables.f[columns] + SMOOTHING)
+        h = z * (factors.f[columns] + SMOOTHING)
         best = best_of(cells, z * np.log1p(h), len(candidates))
         z, columns, h = (np.append(each, 0)[best] for each in (z, columns, h))
         return Reasons(z, columns, h)
@@ -161,14 +152,3 @@ class Association(BatchTransformer[Factors]):
         found = h.times(matrices.idf[h.at] ** 2 / (len(rows) + SMOOTHING)).strongest(WORDS).unit()
         origins = [vector.whole()] * len(found.at)
         return matrices.space.vector(to, found, self.name, origins, h.get(found.at))
-
-
-def _factors(
-    by_term: Matrix, subjects: Matrix, kept: int, before: tuple[Matrix, Floats] | None
-) -> tuple[Matrix, Floats]:
-    """z and f, from terms by records and records by concepts, added to those from `before`."""
-    f, h = by_term @ sparse.by_row(subjects, subjects.data, np.maximum), None
-    if before:
-        h = sparse.scale_rows(before[0], before[1] + SMOOTHING)
-        f, h = np.maximum(f + before[1], 0), sparse.with_values(h, np.rint(h.data))
-    return sparse.scale_rows(sparse.top_sum(h, by_term, subjects, kept), 1 / (f + SMOOTHING)), f

@@ -16,8 +16,8 @@ from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.batch import Batch
 from crossvoc.core_vectors.cells import Cells
 from crossvoc.core_vectors.matrices import Matrices
-from crossvoc.core_vectors.sparse import Mask, Matrix, Sparse
-from crossvoc.core_vectors.stored import Stored, array_field, matrix_field, part_field
+from crossvoc.core_vectors.sparse import Matrix, Sparse
+from crossvoc.core_vectors.stored import Stored, array_field, matrix_field
 from crossvoc.core_vectors.term_vector import Scheme, TermVector, language_of
 from crossvoc.files.arrays import Arrays, nest, part
 from crossvoc.thesauri.thesaurus import Thesauri
@@ -35,81 +35,37 @@ from crossvoc.transformers.word_similarity import similar_words
 
 NEIGHBOURS, SHARPNESS = 40, 3
 FAR = 0.05  # neighbours whose votes add up to this are trusted by half
-PROPOSED = {"all": 40, "title": 15}
+PROPOSED = 55
 CLASSES, NAMES = 0.6, 0.3  # their lengths in a record's vector, beside 1 for its words
 POSTINGS = 700  # records of a term, where it weighs most; the others cost time, and are seldom near
-PROFILE_TERMS = 150  # of each concept
 CONCEPT_RECORDS = 400  # more records of a common concept change its words little, at a cost
 WORDS = 100  # that concepts map to
 
 
-class Profiles(Stored):
-    """Terms by concepts: the unit sum of each concept's records."""
-
-    weights = matrix_field()
-    lengths = array_field()
-
-    @classmethod
-    def of(
-        cls, members: Matrix, vectors: Matrix, before: Self | None, terms: Mask, concepts: Mask
-    ) -> Self:
-        """`members @ vectors` added to `before`, for the terms and concepts that records have.
-
-        The idf has moved since a record was added, so subtracting it leaves a remainder.
-        """
-        old = (
-            sparse.scale_rows(sparse.transposed(before.weights), before.lengths) if before else None
-        )
-        sums = sparse.top_sum(old, members, vectors, PROFILE_TERMS)
-        sums = sparse.scale_rows(sparse.scale_columns(sums, terms), concepts)
-        lengths = np.sqrt(sparse.by_row(sums, sums.data**2))
-        return cls.from_fields(weights=sparse.transposed(sparse.unit_rows(sums)), lengths=lengths)
-
-
 class Neighbourhood(Stored):
-    """An inverted index of the records that carry one thesaurus, and its concepts' centroids."""
+    """An inverted index of the records that carry one thesaurus."""
 
     subjects = matrix_field()
-    """The records that carry the thesaurus, by their concepts."""
+    """Those records by their concepts."""
     keys = array_field()
-    all = matrix_field()
+    postings = matrix_field()
     """Terms by those records."""
-    title = matrix_field()
-    word_profiles = part_field(Profiles)
-    title_profiles = part_field(Profiles)
-    class_profiles = part_field(Profiles)
 
     @classmethod
     def of(cls, matrices: Matrices, to: Scheme, old: Self | None) -> Self:
-        """The `old` tables with the uncounted records added or removed."""
+        """The `old` index with the uncounted records added or removed."""
         (batch, signs), span = matrices.uncounted, matrices.space.span(to)
-        subjects = sparse.cut(batch["subjects"], span)
-        members = sparse.transposed(sparse.scale_rows(subjects, signs))
-        words, title = batch.unit_words, batch.unit_title
-        classes = sparse.unit_rows(batch.unit_classes - sparse.within(batch.unit_classes, span))
+        subjects, change = sparse.cut(batch["subjects"], span), matrices.change
         new = np.flatnonzero(sparse.sizes(subjects) * signs > 0)
-        change, subjects = matrices.change, subjects[new]
-        keys = (change.added.keys if change else matrices.keys)[new]
-        kept = ~np.isin(old.keys if old else [], change.removed.keys if change else [])
-        whole = _whole(words[new], classes[new], batch.unit(batch["names"][new]))
-
-        def postings(vectors: Matrix, before: Matrix | None) -> Matrix:
-            own = sparse.transposed(vectors)
-            own = own if before is None else sparse.hstack([before[:, np.flatnonzero(kept)], own])
-            return sparse.strongest_in_rows(own, POSTINGS)
-
-        def profiles(vectors: Matrix, before: Profiles | None) -> Arrays:
-            in_records = matrices.batch_df > 0, matrices.df[span.start : span.stop] > 0
-            return Profiles.of(members, vectors, before, *in_records).arrays
-
+        keys, subjects = (change.added.keys if change else matrices.keys)[new], subjects[new]
+        postings = sparse.transposed(_vectors(batch, span)[new])
+        if old and change:
+            kept = np.flatnonzero(~np.isin(old.keys, change.removed.keys))
+            keys = np.append(old.keys[kept], keys)
+            subjects = sparse.vstack([old.subjects[kept], subjects])
+            postings = sparse.hstack([old.postings[:, kept], postings])
         return cls.from_fields(
-            subjects=sparse.vstack([old.subjects[kept], subjects]) if old else subjects,
-            keys=np.append(old.keys[kept], keys) if old else keys,
-            all=postings(whole, old.all if old else None),
-            title=postings(title[new], old.title if old else None),
-            word_profiles=profiles(words, old.word_profiles if old else None),
-            title_profiles=profiles(title, old.title_profiles if old else None),
-            class_profiles=profiles(classes, old.class_profiles if old else None),
+            subjects=subjects, keys=keys, postings=sparse.strongest_in_rows(postings, POSTINGS)
         )
 
 
@@ -119,8 +75,6 @@ class Similarity(BatchTransformer[Neighbourhood]):
 
     @staticmethod
     def learn(matrices: Matrices, thesauri: Thesauri, earlier: Arrays) -> Arrays:
-        if matrices.is_unchanged:
-            return earlier
         tables = {
             to: Neighbourhood.of(matrices, to, counted_before(Neighbourhood, matrices, earlier, to))
             for to in matrices.indexed_thesauri
@@ -136,43 +90,18 @@ class Similarity(BatchTransformer[Neighbourhood]):
         yield from self._lexicon.edges(self.matrices.space, 0.8)
 
     def scores(self, batch: Batch, to: Scheme) -> Matrix:
-        subjects = self.tables(to).subjects
-        votes = (
-            sparse.scaled(
-                sparse.top_product(_votes(self._nearest(batch, to, view)), subjects, count), share
-            )
-            for (view, count), share in zip(PROPOSED.items(), (0.8, 0.2), strict=True)
-        )
-        return sparse.total(*votes)
+        votes = _votes(self._nearest(batch, to))
+        return sparse.top_product(votes, self.tables(to).subjects, PROPOSED)
 
     def evidence(self, batch: Batch, candidates: Cells, to: Scheme) -> Evidence:
-        tables, found = self.tables(to), Evidence()
-        for view in PROPOSED:
-            near = self._nearest(batch, to, view)
-            entries, _, cells = candidates.overlaps(
-                sparse.row_numbers(near), tables.subjects, near.indices
-            )
-            found[f"{view}.votes"] = candidates.sums_and_maxima(cells, _votes(near).data[entries])[
-                0
-            ]
-            found[f"{view}.sum"], found[f"{view}.nearest"] = candidates.sums_and_maxima(
-                cells, near.data[entries]
-            )
-        found["words.profile"] = candidates.products(
-            batch.unit_words, tables.word_profiles.weights
-        )[0]
-        found["title.profile"] = candidates.products(
-            batch.unit_title, tables.title_profiles.weights
-        )[0]
-        found["classes.profile"] = candidates.products(
-            _classes(batch), tables.class_profiles.weights
-        )[0]
-        found = {name: np.sqrt(values) for name, values in found.items()}
-        relative = (name for name in found if name.endswith(("votes", "profile")))
-        return found | {f"{name}.behind": candidates.behind(found[name]) for name in relative}
+        near, subjects = self._nearest(batch, to), self.tables(to).subjects
+        entries, _, cells = candidates.overlaps(sparse.row_numbers(near), subjects, near.indices)
+        votes = np.sqrt(candidates.sums_and_maxima(cells, _votes(near).data[entries])[0])
+        sums, nearest = np.sqrt(candidates.sums_and_maxima(cells, near.data[entries]))
+        return {"votes": votes, "behind": candidates.behind(votes), "sum": sums, "nearest": nearest}
 
     def reasons(self, batch: Batch, candidates: Cells, to: Scheme) -> Reasons:
-        near, subjects = self._nearest(batch, to, "all"), self.tables(to).subjects
+        near, subjects = self._nearest(batch, to), self.tables(to).subjects
         voters = candidates.products(sparse.binary(near), subjects)[0]
         votes = candidates.products(_votes(near), subjects)[0]
         return Reasons(
@@ -197,26 +126,21 @@ class Similarity(BatchTransformer[Neighbourhood]):
     def _lexicon(self) -> Lexicon:
         return Lexicon(part(self.learned, "words"))
 
-    def _nearest(self, batch: Batch, to: Scheme, view: str) -> Matrix:
+    def _nearest(self, batch: Batch, to: Scheme) -> Matrix:
         """Rows by training records: the cosines of the nearest."""
 
         def search() -> Matrix:
-            if view == "title":
-                return sparse.top_product(batch.unit_title, self.tables(to).title, NEIGHBOURS)
-            vectors = _whole(batch.unit_words, _classes(batch), batch.unit(batch["names"]))
-            return sparse.top_product(vectors, self.tables(to).all, NEIGHBOURS)
+            vectors = _vectors(batch, self.matrices.space.span(to))
+            return sparse.top_product(vectors, self.tables(to).postings, NEIGHBOURS)
 
-        return batch.once((self.name, to, view), search)
+        return batch.once((self.name, to), search)
 
 
-def _classes(batch: Batch) -> Matrix:
-    return sparse.unit_rows(batch.unit_classes)
-
-
-def _whole(words: Matrix, classes: Matrix, names: Matrix) -> Matrix:
-    """Each record's unit vector of words, classes and authors together."""
-    parts = words, sparse.scaled(classes, CLASSES), sparse.scaled(names, NAMES)
-    return sparse.unit_rows(sparse.total(*parts))
+def _vectors(batch: Batch, hidden: range) -> Matrix:
+    """Each row's unit vector of words, authors, and the subjects outside some columns."""
+    classes = sparse.unit_rows(sparse.outside(batch.unit_classes, hidden))
+    names = sparse.scaled(batch.unit(batch["names"]), NAMES)
+    return sparse.unit_rows(sparse.total(batch.unit_words, sparse.scaled(classes, CLASSES), names))
 
 
 def _votes(cosines: Matrix) -> Matrix:

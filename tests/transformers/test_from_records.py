@@ -77,14 +77,12 @@ def test_a_concept_that_no_record_has_borrows_the_factors_of_the_one_above():
 
 
 def test_a_row_becomes_its_nearest_records_and_they_vote_by_a_power_of_their_cosine():
-    """Once by their titles, and once as a whole, which their topics make longer."""
+    """Their topics make their vectors longer."""
     herring, clay, quota = (log(8 / (records + 1)) for records in (2, 5, 1))
-    expected = {"food": 0, "law": 0}
-    for share, length in (0.2, 1), (0.8, hypot(1, similarity.CLASSES)):
-        cosines = [herring / hypot(herring, other) / length for other in (clay, quota)]
-        votes = [cosine**similarity.SHARPNESS for cosine in cosines]
-        expected["food"] += share * sum(votes) / (sum(votes) + similarity.FAR)
-        expected["law"] += share * votes[1] / (sum(votes) + similarity.FAR)
+    length = hypot(1, similarity.CLASSES)
+    votes = [(herring / hypot(herring, other) / length) ** 3 for other in (clay, quota)]
+    total = sum(votes) + similarity.FAR
+    expected = {"food": sum(votes) / total, "law": votes[1] / total}
     found = taught(Similarity).map(words("herring"), "classes")
     assert found.weights() == pytest.approx(expected)
     assert [(term.records, term.note) for term in found] == [(n, "similar records") for n in (2, 1)]

@@ -77,7 +77,7 @@ def counts(federation):
         term = space.term(column)
         found[term.scheme, term.id] = model.matrices.df[column], term.spelling
     for to in ("topics", "classes"):
-        factors = model.transformers["association"].tables(to).in_title.tocoo()
+        factors = model.transformers["association"].tables(to).title.z.tocoo()
         for word, concept, z in zip(*factors.coords, factors.data.tolist(), strict=True):
             found[space.ids[word], to, space.ids[space.span(to)[concept]]] = round(z, 4)
         found[to] = len(model.transformers["similarity"].tables(to).keys)

@@ -37,9 +37,10 @@ def records(prefix, count, title, **fields):
 def associated(federation, scheme, id):
     """The number of the term's records that have topics, and the topics that it speaks for."""
     model = federation.snapshot().model
-    space, factors = model.matrices.space, model.transformers["association"].tables("topics")
+    space = model.matrices.space
+    factors = model.transformers["association"].tables("topics").anywhere
     (column,) = space.columns([(scheme, id)])
-    topics = sparse.row(factors.anywhere, column).at + space.span("topics").start
+    topics = sparse.row(factors.z, column).at + space.span("topics").start
     return factors.f[column], {space.ids[topic] for topic in topics.tolist()}
 
 
@@ -77,13 +78,15 @@ def test_a_part_that_went_and_came_back_does_not_speak_for_a_deleted_compound(bu
     assert associated(build(books=kept + part), "text:de", "zeppelin") == (0, set())
 
 
-def test_no_profile_keeps_a_deleted_word_or_concept(build):
+def test_no_neighbour_keeps_a_deleted_word_or_concept(build):
     build(books=FILLERS + records("a", 1, "Tides of kelp", topics=["Algae", "Sea"]))
-    model = build(books=FILLERS + records("b", 9, "Tides")).snapshot().model
+    model = build(books=FILLERS + records("b", 1, "Tides", topics=["Sea"])).snapshot().model
     space, tables = model.matrices.space, model.transformers["similarity"].tables("topics")
-    words, topics = tables.word_profiles.weights.nonzero()
+    words, topics = (tables.postings @ tables.subjects).nonzero()
     found = zip(words.tolist(), (topics + space.span("topics").start).tolist(), strict=True)
-    assert [(space.ids[word], space.ids[topic]) for word, topic in found] == [("tide", "Sea")]
+    pairs = {(space.ids[word], space.ids[topic]) for word, topic in found}
+    assert ("tide", "Sea") in pairs
+    assert not {"kelp", "Algae", ""} & {id for pair in pairs for id in pair}
 
 
 def test_corrected_subjects_are_inferred_for_the_records_with_the_same_words(build):
