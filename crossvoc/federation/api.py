@@ -50,8 +50,6 @@ from crossvoc.sources.plugin import Syntax
 from crossvoc.sources.record import Record
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
     from rdflib import Graph
 
     from crossvoc.federation.results import Hit, SeriesDimension
@@ -64,7 +62,7 @@ class Federation:
 
     def __init__(self, config: Config, store: Path, graphs: Mapping[str, Graph]) -> None:
         self._config, self.store, self._graphs = config, store, Graphs(graphs)
-        self._store = Store(store)
+        self._store = Store(store, config)
         self._opened: Snapshot | None = None
         self._opening = Lock()
         self._follows_file = False
@@ -113,23 +111,22 @@ class Federation:
     ) -> BuildReport:
         """Bring the store up to date. With `relearn`, learn again however little has changed."""
         from crossvoc.federation.build.build import build
+        from crossvoc.federation.store.format_1 import positional_records
 
         if self._follows_file:
             self._config = load_config(self._config.file)
         self._graphs = Graphs(self._graphs)  # the caller may have changed them
-        tell = progress or (lambda _: None)
-        config = self._config
-        store = Store(self.store, config)
-        add_digests(feedback_file(config), store.format_1_records())
-        if any("#" in j.id and not j.record_digest for j in read_feedback(feedback_file(config))):
+        store, judged = Store(self.store, self._config), feedback_file(self._config)
+        if any(each.may_be_bare_position for each in read_feedback(judged)):
+            add_digests(judged, positional_records(store).get)
             with suppress(CrossvocError), self._in_use() as before:  # there may be no store yet
-                before.feedback.add_digests()
-        report = build(config, store, self._graphs, tell, relearn=relearn)
+                add_digests(judged, before.locator.get)
+        report = build(store, self._graphs, progress or (lambda _: None), relearn=relearn)
         self._opened = None
         snapshot = self.snapshot()
-        snapshot.subjects.warnings()  # finds the records that have moved
-        snapshot.feedback.remember()
+        add_digests(judged, snapshot.locator.get)
         warnings = dict.fromkeys([*report.warnings, *snapshot.lapsed()])
+        snapshot.locator.save()  # with all that `lapsed` had to look for
         return report.model_copy(update={"warnings": list(warnings)})
 
     def warnings(self) -> list[str]:
@@ -437,7 +434,7 @@ class Federation:
             ):
                 store, generation = Store(self.store, config), self._store.generation()
                 store.check_owner()
-                opened = Snapshot.open(config, store, self._graphs)
+                opened = Snapshot.open(store, self._graphs)
                 if opened.generation != generation:
                     opened = None  # a build came between, whose owner was not checked
             opened.notices, self._opened = self._broken_edit[1], opened
@@ -445,5 +442,6 @@ class Federation:
 
     @contextmanager
     def _in_use(self) -> Iterator[Snapshot]:
-        with self.snapshot().in_use() as snapshot, one_blas_thread():
+        snapshot = self.snapshot()
+        with snapshot.store.naming_damage(snapshot.manifest), one_blas_thread():
             yield snapshot

@@ -1,33 +1,22 @@
 """Graded judgements from users, in a plain file of theirs beside the configuration."""
 
-import json
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from copy import copy
 from pathlib import Path
-from typing import NamedTuple, Protocol, Self
+from typing import NamedTuple, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from crossvoc.federation.config import Config
-from crossvoc.federation.identity import RecordLookup, Reference, in_place, reference, relocated
+from crossvoc.federation.identity import Locator, Reference, reference
 from crossvoc.files.errors import CrossvocError, InputError, Notes
 from crossvoc.files.members import members
 from crossvoc.files.writing import file_stamp, rewriting, write_atomically
+from crossvoc.sources.record import Record
 
-Sources = Mapping[str, RecordLookup | None]
-"""By name. None stands for a server, whose ids are taken on trust."""
-
-Moves = dict[tuple[str, Reference], str]
-"""For a source and a record that is no longer in its place, today's id, or "" if it is gone."""
-
-
-class OfARecord(Protocol):
-    """A line of a user's file that is about one record."""
-
-    @property
-    def record(self) -> tuple[str, Reference]: ...
+LineModel = TypeVar("LineModel", bound=BaseModel)
 
 
 class Judgement(BaseModel):
@@ -48,8 +37,12 @@ class Judgement(BaseModel):
     """Only where the id is a position. See `identity`."""
 
     @property
-    def record(self) -> tuple[str, Reference]:
-        return self.source, Reference(self.id, self.record_digest or "")
+    def record(self) -> Reference:
+        return Reference(self.source, self.id, self.record_digest or "")
+
+    @property
+    def may_be_bare_position(self) -> bool:
+        return "#" in self.id and not self.record_digest
 
 
 class InForce(NamedTuple):
@@ -64,16 +57,19 @@ def feedback_file(config: Config) -> Path:
 
 
 def read_feedback(path: Path) -> list[Judgement]:
-    judgements = []
+    expected = 'a judgement with "query", "source", "id" and a "grade" of 0 or more'
+    return list(read_lines(path, Judgement, expected))
+
+
+def read_lines(path: Path, model: type[LineModel], expected: str) -> Iterator[LineModel]:
+    """The JSON Lines of a user's file, if there is one."""
     for member in members(path) if path.exists() else ():
         for number, line in member.lines():
             try:
-                judgements += [Judgement.model_validate_json(line)] if line.strip() else []
+                yield from [model.model_validate_json(line)] if line.strip() else []
             except ValidationError:
-                expected = '"query", "source", "id" and a "grade" of 0 or more'
-                problem = f"Expected a judgement with {expected}. Mend or remove this line."
+                problem = f"Expected {expected}. Mend or remove this line."
                 raise InputError(member.place(number), problem) from None
-    return judgements
 
 
 def same_query(query: str) -> str:
@@ -86,49 +82,29 @@ def same_query(query: str) -> str:
     return " ".join(word if word in ("AND", "OR", "NOT") else word.casefold() for word in words)
 
 
-def in_force(judgements: Sequence[Judgement], sources: Sources, moves: Moves) -> InForce:
-    """The judgements that apply today, and a warning that names the others.
-
-    `moves` spares reading a source whole for what it already holds, and gains what is found out.
-    """
+def in_force(judgements: Sequence[Judgement], locator: Locator) -> InForce:
+    """The judgements that apply today, and a warning that names the others."""
     notes, latest = Notes(), {}
-    for judgement, id in zip(judgements, todays_ids(judgements, sources, moves), strict=True):
+    for judgement, id in _with_ids(judgements, locator):
         if id:
             latest[_key(judgement, id)] = judgement.model_copy(update={"id": id})
             continue
-        cause = "record is gone or changed" if judgement.source in sources else "source is gone"
+        cause = (
+            "record is gone or changed" if judgement.source in locator.sources else "source is gone"
+        )
         named = f'"{judgement.query}" {judgement.source}:{judgement.id}'
         notes.add(f"of the judgements no longer apply, since their {cause}", named)
     remedy = "`crossvoc feedback QUERY SOURCE:ID --withdraw` removes one."
     return InForce(list(latest.values()), [f"{line}. {remedy}" for line in notes.lines()])
 
 
-def todays_ids(judgements: Sequence[OfARecord], sources: Sources, moves: Moves) -> list[str]:
-    """The id that each judgement's record has now, or "" if there is no such record."""
-    ids: Moves = {}
-    for name, source in sources.items():
-        lost = []
-        for wanted in {each.record[1] for each in judgements if each.record[0] == name}:
-            if source is None:
-                ids[name, wanted] = wanted.id
-            elif record := in_place(source, wanted):
-                ids[name, wanted] = record.part_of or wanted.id
-            elif (name, wanted) not in moves:
-                lost.append(wanted)
-        if source is not None and lost:
-            moves.update({(name, each): id for each, id in relocated(source, lost).items()})
-    return [ids.get(each.record) or moves.get(each.record, "") for each in judgements]
+def add_digests(path: Path, find: Callable[[Reference], Record | None]) -> None:
+    """Tie judgements that name only a position to the record that is there, if we may write."""
 
-
-def add_digests(path: Path, sources: Sources) -> None:
-    """Tie judgements that name only a position to the record that is there now, if we may write."""
-
-    def tied(judgement: Judgement) -> Judgement:
-        source = sources.get(judgement.source)
-        if source is None or judgement.record_digest or "#" not in judgement.id:
-            return judgement
-        digest = (record := in_place(source, Reference(judgement.id))) and reference(record).digest
-        return judgement.model_copy(update={"record_digest": digest}) if digest else judgement
+    def tied(each: Judgement) -> Judgement:
+        record = find(each.record) if each.may_be_bare_position else None
+        digest = record and reference(each.source, record).digest
+        return each.model_copy(update={"record_digest": digest}) if digest else each
 
     with suppress(CrossvocError):
         if any(tied(each) is not each for each in read_feedback(path)):
@@ -136,19 +112,12 @@ def add_digests(path: Path, sources: Sources) -> None:
 
 
 class FeedbackFile:
-    """A configuration's judgements, applied to the sources of one build.
+    """A configuration's judgements, applied to the sources of one build."""
 
-    `memo` is a file of that build alone, where `remember` notes which records have moved.
-    """
-
-    def __init__(self, config: Config, sources: Sources, memo: Path) -> None:
-        self.path, self._sources, self._memo = feedback_file(config), sources, memo
+    def __init__(self, config: Config, locator: Locator) -> None:
+        self.path, self._locator = feedback_file(config), locator
         self._known: tuple[object, InForce] | None = None
-        self._moves: Moves = {}
         self._held_out: Set[str] = frozenset()
-        with suppress(OSError, ValueError, TypeError):
-            noted = json.loads(memo.read_bytes())
-            self._moves = {(name, Reference(*was)): id for name, was, id in noted}
 
     def in_force(self) -> InForce:
         """The judgements that apply today, cached for as long as the file is unchanged."""
@@ -157,7 +126,7 @@ class FeedbackFile:
             try:
                 written = read_feedback(self.path)
                 heeded = [j for j in written if same_query(j.query) not in self._held_out]
-                found = in_force(heeded, self._sources, self._moves)
+                found = in_force(heeded, self._locator)
             except InputError as error:
                 found = InForce([], [f"No judgement applies. {error.without_folder()}"])
             known = self._known = stamp, found
@@ -169,29 +138,12 @@ class FeedbackFile:
         view._held_out, view._known = {*self._held_out, *queries}, None
         return view
 
-    def ids_today(self, lines: Sequence[OfARecord]) -> list[str]:
-        """Today's ids of the records that the lines of another file are about."""
-        return todays_ids(lines, self._sources, self._moves)
-
-    def add_digests(self) -> None:
-        add_digests(self.path, self._sources)
-
-    def remember(self) -> None:
-        """After a build, note which records have moved, so that no search has to look."""
-        self.add_digests()
-        self.in_force()
-        with suppress(OSError):
-            if self._moves:
-                noted = [(*record, id) for record, id in self._moves.items()]
-                write_atomically(self._memo, json.dumps(noted))
-
     def add(self, judgements: Sequence[Judgement]) -> None:
         """Keep judgements. A new grade for the same query and record replaces the old one."""
 
         def edit(written: list[Judgement]) -> Iterable[Judgement]:
             kept: dict[object, Judgement] = {}
-            given = [*written, *judgements]
-            for each, id in zip(given, todays_ids(given, self._sources, self._moves), strict=True):
+            for each, id in _with_ids([*written, *judgements], self._locator):
                 key = _key(each, id or each.record)
                 theirs = (kept[key].model_extra or {}) if key in kept else {}
                 kept[key] = each.model_copy(update=theirs | (each.model_extra or {}))
@@ -207,8 +159,7 @@ class FeedbackFile:
         asked, removed = (same_query(query), source, id), []
 
         def edit(written: list[Judgement]) -> Iterable[Judgement]:
-            ids = todays_ids(written, self._sources, self._moves)
-            for each, today in zip(written, ids, strict=True):
+            for each, today in _with_ids(written, self._locator):
                 named = (same_query(each.query), each.source, today or each.id) == asked
                 if named and (not language or each.language in (language, None)):
                     removed.append(each)
@@ -218,6 +169,10 @@ class FeedbackFile:
         if self.path.exists():
             _change(self.path, edit)
         return len(removed)
+
+
+def _with_ids(judgements: Sequence[Judgement], locator: Locator) -> Iterable[tuple[Judgement, str]]:
+    return zip(judgements, locator.ids([each.record for each in judgements]), strict=True)
 
 
 def _key(judgement: Judgement, record: object) -> object:

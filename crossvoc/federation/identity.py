@@ -1,18 +1,22 @@
-"""Which record a judgement means: the one with its id in its source.
+"""Finds the record that a judgement or a reviewer's verdict names, also after it has moved.
 
 An id that crossvoc made from a row's position, such as `a.csv#2`, passes to another record when
 rows move. Such a record is known by a digest of its content instead.
 """
 
+import json
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from xxhash import xxh3_64_hexdigest
 
 from crossvoc.files.errors import UsageError
 from crossvoc.files.patterns import regex
+from crossvoc.files.writing import write_atomically
 from crossvoc.sources.record import Record
 
 _ROW_OF_A_FILE = regex(r"\.[A-Za-z]")
@@ -28,15 +32,17 @@ class RecordLookup(Protocol):
 
 
 class Reference(NamedTuple):
-    """A record of some source, as it was when it was judged."""
+    """A record as it was when it was judged."""
 
+    source: str
     id: str
     digest: str = ""
 
 
-def reference(record: Record) -> Reference:
+def reference(source: str, record: Record) -> Reference:
     """How to find a record again. A passage stands for its report."""
-    return Reference(_shown_id(record), content_digest(record) if _is_positional(record) else "")
+    digest = content_digest(record) if _is_positional(record) else ""
+    return Reference(source, _shown_id(record), digest)
 
 
 def content_digest(record: Record) -> str:
@@ -50,17 +56,61 @@ def content_digest(record: Record) -> str:
     return f"{_hash(words or subjects)}.{_hash(subjects)[:8]}"
 
 
-def in_place(source: RecordLookup, wanted: Reference) -> Record | None:
-    """The record, if it still has its id."""
-    try:
-        record = source.get(wanted.id)
-    except (KeyError, UsageError):
+class Locator:
+    """Resolves references in the sources of one build. None stands for a server.
+
+    Looking for a record that has moved reads its whole source, so `memo` keeps what was found. It
+    holds the references by hash, since the id of a deleted record may be made of its words.
+    """
+
+    def __init__(self, sources: Mapping[str, RecordLookup | None], memo: Path) -> None:
+        self.sources, self._memo = sources, memo
+        self._moved: dict[str, str] = {}
+        with suppress(OSError, ValueError, TypeError):
+            self._moved = dict(json.loads(memo.read_bytes()))
+
+    def get(self, wanted: Reference) -> Record | None:
+        """The local record, if it still has its id."""
+        with suppress(KeyError, UsageError):
+            if source := self.sources[wanted.source]:
+                record = source.get(wanted.id)
+                return (
+                    record if not wanted.digest or wanted.digest == content_digest(record) else None
+                )
         return None
-    return record if not wanted.digest or wanted.digest == content_digest(record) else None
+
+    def ids(self, references: Sequence[Reference]) -> list[str]:
+        """The id that each record has now, or "" if it is gone. A server's is taken on trust."""
+        ids: dict[Reference, str] = {}
+        for name, source in self.sources.items():
+            lost = []
+            for each in {each for each in references if each.source == name}:
+                if source is None:
+                    ids[each] = each.id
+                elif record := self.get(each):
+                    ids[each] = record.part_of or each.id
+                elif _key(each) in self._moved:
+                    ids[each] = self._moved[_key(each)]
+                else:
+                    lost.append(each)
+            if source and lost:
+                ids |= _relocated(source, lost)
+                self._moved |= {_key(each): ids[each] for each in lost}
+        return [ids.get(each, "") for each in references]
+
+    def save(self) -> None:
+        """After a build, write the memo, so that no search has to look."""
+        with suppress(OSError):
+            if self._moved:
+                write_atomically(self._memo, json.dumps(self._moved))
 
 
-def relocated(source: RecordLookup, wanted: Collection[Reference]) -> dict[Reference, str]:
-    """Today's ids of records that are not in place, or "" if gone. It reads the whole source."""
+def _key(wanted: Reference) -> str:
+    return _hash(json.dumps(wanted))
+
+
+def _relocated(source: RecordLookup, wanted: Collection[Reference]) -> dict[Reference, str]:
+    """Today's ids of records that are not in place, or "" if gone."""
     former = {each.id for each in wanted if not each.digest}
     contents = {each.digest.partition(".")[0] for each in wanted if each.digest}
     renamed: dict[str, str] = {}

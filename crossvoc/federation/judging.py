@@ -53,7 +53,7 @@ def judgements(
 
 
 def _judgement(query: str, language: str, source: str, record: Record, grade: int) -> Judgement:
-    id, digest = reference(record)
+    _, id, digest = reference(source, record)
     return Judgement(
         query=query,
         language=language,

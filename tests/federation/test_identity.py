@@ -1,14 +1,15 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crossvoc.federation import load_config
-from crossvoc.federation.feedback import FeedbackFile, Judgement, in_force
-from crossvoc.federation.identity import reference
+from crossvoc.federation.feedback import Judgement, in_force
+from crossvoc.federation.identity import Locator, reference
 from crossvoc.sources.record import Record
 
+NO_MEMO = Path(__file__, "none")
 ROWS = [
     Record("", "Annual report", year=2019),
     Record("", "Annual report", year=2020),
@@ -32,12 +33,13 @@ class Table:
 
 
 def judged(record, source="s", grade=1):
-    id, digest = reference(record)
+    _, id, digest = reference(source, record)
     return Judgement(query="q", source=source, id=id, grade=grade, record_digest=digest or None)
 
 
 def today(judgements, **sources):
-    return [(j.source, j.id, j.grade) for j in in_force(judgements, sources, {}).judgements]
+    found = in_force(judgements, Locator(sources, NO_MEMO))
+    return [(j.source, j.id, j.grade) for j in found.judgements]
 
 
 @given(st.permutations(range(len(ROWS))))
@@ -48,7 +50,7 @@ def test_judgements_follow_their_rows_in_any_order(order):
 
 
 def test_the_judgement_of_a_removed_row_passes_to_no_other_and_is_named():
-    found = in_force([judged(Table(ROWS).rows[0])], {"s": Table(ROWS[1:])}, {})
+    found = in_force([judged(Table(ROWS).rows[0])], Locator({"s": Table(ROWS[1:])}, NO_MEMO))
     assert found.judgements == [] and '"q" s:a.csv#1' in found.warnings[0]
 
 
@@ -63,9 +65,9 @@ def test_sources_are_apart_and_servers_and_former_ids_are_followed():
     assert today(made, **sources) == [("a", "7", 0), ("b", "8", 1), ("c", "7", 2)]
 
 
-def test_a_search_reads_no_source_whole(project):
-    config, memo = load_config(project.sources(s=[]).config), project.folder / "memo"
-    FeedbackFile(config, {"s": Table(ROWS)}, memo).add(list(map(judged, Table(ROWS).rows[:2])))
-    FeedbackFile(config, {"s": Table(ROWS[1:])}, memo).remember()
-    found = FeedbackFile(config, {"s": (table := Table(ROWS[1:]))}, memo).in_force()
+def test_a_search_reads_no_source_whole(tmp_path):
+    made, memo = list(map(judged, Table(ROWS).rows[:2])), tmp_path / "memo"
+    in_force(made, at_build := Locator({"s": Table(ROWS[1:])}, memo))
+    at_build.save()
+    found = in_force(made, Locator({"s": (table := Table(ROWS[1:]))}, memo))
     assert [j.id for j in found.judgements] == ["a.csv#1"] and found.warnings and not table.scans

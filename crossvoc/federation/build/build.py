@@ -10,11 +10,11 @@ from crossvoc.federation.build.collections import read_collections
 from crossvoc.federation.build.relearning import training_to_keep
 from crossvoc.federation.build.vocabularies import Vocabularies
 from crossvoc.federation.build.workspace import Workspace
-from crossvoc.federation.config import Config
 from crossvoc.federation.feedback import feedback_file, read_feedback
 from crossvoc.federation.results import BuildReport
 from crossvoc.federation.store.digests import digest
 from crossvoc.federation.store.folder import Store
+from crossvoc.federation.store.format_1 import inherit_caches
 from crossvoc.federation.store.inputs import Graphs
 from crossvoc.federation.store.manifest import Manifest, Part
 from crossvoc.federation.store.model_files import Tuning
@@ -23,13 +23,13 @@ from crossvoc.files.errors import CrossvocError
 
 
 def build(
-    config: Config, store: Store, graphs: Graphs, progress: Callable[[str], None], *, relearn: bool
+    store: Store, graphs: Graphs, progress: Callable[[str], None], *, relearn: bool
 ) -> BuildReport:
-    start = time.monotonic()
+    start, config = time.monotonic(), store.config
     config.check_files()
-    read_feedback(feedback_file(config))  # a fault in it should not show only after minutes
     with _naming_disk_faults(store), store.building(progress):
-        work = Workspace(config, store, graphs, progress)
+        inherit_caches(store)
+        work = Workspace(store, graphs, progress)
         check_clusters(work)
         encoder = _encoder(work)
         vocabularies = Vocabularies(work)
@@ -112,7 +112,7 @@ def _feedback(work: Workspace, manifest: Manifest) -> Part | None:
         from crossvoc.federation.build.feedback_trial import with_feedback
 
         work.progress("Testing the feedback")
-        tuning = with_feedback(Snapshot(work.config, work.store, work.graphs, manifest))
+        tuning = with_feedback(Snapshot(work.store, work.graphs, manifest))
         part = work.write("feedback", key, tuning.save)
     return part
 

@@ -12,7 +12,6 @@ from crossvoc.federation.store.manifest import ClusterIndex, Part
 from crossvoc.federation.store.members import context_of
 from crossvoc.federation.store.model_files import open_model
 from crossvoc.federation.store.search_index import SearchIndex
-from crossvoc.files.arrays import load_arrays
 from crossvoc.files.errors import CrossvocError
 from crossvoc.sources.plugin import Collection
 from crossvoc.thesauri.thesaurus import Thesauri
@@ -35,10 +34,7 @@ def load_clusters(
     for name, loader in _loaders(work):
         from crossvoc.sources.servers.cluster_terms import Documents
 
-        local, source = (
-            SearchIndex(load_arrays(work.store.path(index) / "arrays")),
-            loaded.all[name],
-        )
+        local, source = SearchIndex(work.store.arrays(index)), loaded.all[name]
         rows, boolean = loaded.rows_of(name), local.boolean
         words = boolean.words_of(list(loaded.local).index(name))
         documents = Documents(
@@ -71,4 +67,4 @@ def _loaders(work: Workspace) -> Iterator[tuple[str, "Loader"]]:
         if isinstance(settings, Collection) and settings.engine == "opensearch":
             from crossvoc.sources.servers.cluster_loading import Loader
 
-            yield name, Loader(settings, context_of(name, work.config, work.store, Thesauri(())))
+            yield name, Loader(settings, context_of(name, work.store, Thesauri(())))

@@ -24,8 +24,8 @@ from crossvoc.federation.store.digests import digest
 from crossvoc.federation.store.inputs import table
 from crossvoc.federation.store.manifest import Part, StoredCollection
 from crossvoc.federation.store.members import context_of
-from crossvoc.files.arrays import Arrays, load_arrays, nest, part, save_arrays
-from crossvoc.files.errors import CrossvocError, Notes
+from crossvoc.files.arrays import Arrays, nest, part, save_arrays
+from crossvoc.files.errors import CrossvocError, InputError, Notes, counted
 from crossvoc.sources.formats.values import is_language
 from crossvoc.sources.index.entries import Entries, unstemmed_entries
 from crossvoc.sources.plugin import Collection, Context, Server
@@ -115,7 +115,7 @@ def _read(
     config = work.config
     section = "sources" if name in config.sources else "corpora"
     settings = getattr(config, section)[name]
-    context = context_of(name, config, work.store, vocabularies.for_readers)
+    context = context_of(name, work.store, vocabularies.for_readers)
     server = isinstance(settings, Server)
     role: Role = "server" if server else "source" if section == "sources" else "corpus"
     refreshing = replace(context, notes=Notes())  # these are of this build, not of a kept part
@@ -137,6 +137,13 @@ def _read(
         )
     except CrossvocError as error:
         if not server:
+            if isinstance(error, InputError) and (kept := _records_before(work, name)):
+                # An empty file is more often a failed download than a wish to search nothing.
+                raise InputError(
+                    error.place,
+                    f'{error.message} The store keeps the {counted(kept, "record")} that "{name}" '
+                    f"had. To empty it, remove {table(section, name)} from {config.file.name}.",
+                ) from error
             raise
         work.warnings.append(f'The server "{name}" gave no sample to learn from: {error}')
         # Its key differs from that of a real sample, so that the next build tries again.
@@ -147,15 +154,21 @@ def _read(
     kind = settings.connect(context).profile.kind if server else settings.kind
     stored = StoredCollection(records=stored_part, schemes=tuple(report.schemes), kind=kind)
     report = report.model_copy(update={"layer": layer, "reused": reused})
-    rows = load_arrays(work.store.path(stored_part) / "rows")
+    rows = work.store.arrays(stored_part, "rows")
     return LoadedCollection(
         stored,
         report,
-        StoredRecords(work.records(stored_part)),
+        work.store.records(stored_part),
         Entries(part(rows, "entries")),
         rows["digests"],
         rows["works"],
     )
+
+
+def _records_before(work: Workspace, name: str) -> int:
+    before = work.before and work.before.collections.get(name)
+    part = before and work.kept(before.records.key)
+    return work.report(part, CollectionReport).records if part else 0
 
 
 def _fill(

@@ -28,7 +28,6 @@ from crossvoc.sources.index.entries import value_key
 from crossvoc.sources.index.postings import InvertedIndex
 from crossvoc.sources.record import Record
 from crossvoc.sources.series.finding.index import SeriesIndex
-from crossvoc.sources.stored_records import StoredRecords
 from crossvoc.thesauri.terms import LabelTokens
 from crossvoc.transformers.model import Model
 
@@ -154,6 +153,6 @@ def _added(work: Workspace, loaded: LoadedCollections) -> Places:
         before = work.before and work.before.collections.get(name)
         is_new = np.ones(len(source), bool)
         if before and work.kept(before.records.key):
-            is_new = StoredRecords(work.records(before.records)).ids.places(source.records.ids) < 0
+            is_new = work.store.records(before.records).ids.places(source.records.ids) < 0
         found.append(loaded.rows_of(name).start + np.flatnonzero(is_new))
     return np.concatenate(found)

@@ -19,7 +19,7 @@ from crossvoc.federation.build.collections import LoadedCollection, LoadedCollec
 from crossvoc.federation.build.workspace import Workspace
 from crossvoc.federation.progress import Advance
 from crossvoc.federation.store.search_index import SearchIndex
-from crossvoc.files.arrays import load_arrays, save_arrays
+from crossvoc.files.arrays import save_arrays
 from crossvoc.transformers.model import Model
 
 STEP = "Inferring subjects"
@@ -70,7 +70,7 @@ def subjects_of(
             save_arrays(folder / "arrays", flatten({"subjects": inferred(stage)}))
 
         (saved,) = work.step(f"subjects {number}", key, lambda: [work.write("subjects", key, fill)])
-        return sparse.unpack(load_arrays(work.store.path(saved) / "arrays"), "subjects")
+        return sparse.unpack(work.store.arrays(saved), "subjects")
 
     if not runs:
         return inferred([])

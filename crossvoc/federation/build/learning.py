@@ -26,7 +26,7 @@ from crossvoc.federation.store.manifest import Part
 from crossvoc.federation.store.model_files import TRANSFORMERS, open_model, save_model
 from crossvoc.federation.store.origins import Origins
 from crossvoc.federation.store.search_index import SearchIndex
-from crossvoc.files.arrays import load_arrays, nest, part, save_arrays
+from crossvoc.files.arrays import nest, part, save_arrays
 from crossvoc.sources.index.dictionary import Dictionary
 from crossvoc.thesauri.terms import LabelTokens, hierarchy, label_rows
 from crossvoc.thesauri.thesaurus import Thesauri
@@ -58,17 +58,14 @@ def learn_infer_and_index(
     Given a `training`, the earlier model is updated, or `NoRoomError` is raised.
     """
     thesauri, concordances = vocabularies.for_learning(loaded.parts())
-    before = work.before
-    old_index = (
-        SearchIndex(load_arrays(work.store.path(before.index) / "arrays"))
-        if before and work.kept(before.index.key)
-        else None
-    )
+    before, store = work.before, work.store
+    sound_index = before and work.kept(before.index.key)
+    old_index = SearchIndex(store.arrays(sound_index)) if sound_index else None
     kept = open_model(work.store.path(before.model), thesauri)[0] if before and training else None
 
     work.progress("Counting words and subjects")
     if kept and before and before.thesauri == vocabularies.parts:
-        arrays = load_arrays(work.store.path(before.model) / "labels")
+        arrays = store.arrays(before.model, "labels")
         labels, kinds = LabelTokens(part(arrays, "tokens")), arrays["kinds"]
     else:
         labels, kinds = label_rows(thesauri)
@@ -84,7 +81,7 @@ def learn_infer_and_index(
     vectors = VectorSignals(model.matrices, arrays)
     earlier = Earlier(kept.matrices, old_index) if kept and old_index else None
     subjects = subjects_of(work, loaded, model, earlier, saved.name)
-    origins = Origins(load_arrays(work.store.path(saved) / "origins"))
+    origins = Origins(store.arrays(saved, "origins"))
 
     def fill(folder: Path) -> BuildReport:
         work.progress("Indexing")
@@ -132,7 +129,7 @@ def _learned(inputs: _Inputs) -> list[Part]:
         )
 
     def corpus() -> Corpus:
-        return Corpus(load_arrays(work.store.path(counted) / "corpus"))
+        return Corpus(work.store.arrays(counted, "corpus"))
 
     def save(folder: Path) -> None:
         nonlocal validation
@@ -158,12 +155,9 @@ def _updated(inputs: _Inputs, kept: Model) -> Part:
     """The model of the build before, with the records that have changed since counted in."""
     work, loaded, thesauri, labels, kinds = inputs
     assert work.before
-    tokens = {
-        name: Tokens(part(load_arrays(work.store.path(each.records) / "rows"), "entries.tokens"))
-        for name, each in work.before.collections.items()
-    }
+    tokens = {n: work.store.tokens(each.records) for n, each in work.before.collections.items()}
     old = work.store.path(work.before.model)
-    known = Origins(load_arrays(old / "origins"))
+    known = Origins(work.store.arrays(work.before.model, "origins"))
     earlier = Learned(old / TRANSFORMERS, part(kept.arrays, "ensembles"), kept.summary)
     matrices, origins = updated_matrices(
         loaded, inputs.space(kept.matrices.space), labels, kinds, (kept.matrices, known, tokens)

@@ -10,7 +10,6 @@ from crossvoc.federation.build.workspace import Workspace
 from crossvoc.federation.store.digests import digest
 from crossvoc.federation.store.inputs import table
 from crossvoc.federation.store.manifest import Part
-from crossvoc.files.arrays import load_arrays
 from crossvoc.transformers.plugin import installed
 
 CHANGED_SHARE = 0.05
@@ -51,7 +50,7 @@ def training_to_keep(
             if schemes := sorted({*each.schemes} ^ {*own.schemes}):
                 return None, f'The records of "{name}" gained or lost {", ".join(schemes)}.'
         return None, "The model no longer fitted the collections, their schemes or the methods."
-    taught = load_arrays(work.store.path(training) / "taught")
+    taught = work.store.arrays(training, "taught")
     changed_records = sum(_changed(taught[name], each.digests) for name, each in loaded.all.items())
     total = sum(map(len, taught.values()))
     if not changed_records:

@@ -12,7 +12,6 @@ from crossvoc.federation.results import ConcordanceReport, ThesaurusReport
 from crossvoc.federation.store.digests import digest
 from crossvoc.federation.store.inputs import table
 from crossvoc.federation.store.manifest import Part
-from crossvoc.federation.store.snapshot import open_thesaurus
 from crossvoc.files.arrays import load_arrays, save_arrays
 from crossvoc.files.errors import Notes
 from crossvoc.thesauri.codes import CodeList, Supplement, extended
@@ -167,7 +166,7 @@ class Vocabularies:
         return digest("thesaurus", scheme, self._work.digests[table("thesauri", scheme)])
 
     def _whole(self, scheme: Scheme) -> Thesaurus:
-        return open_thesaurus(self._work.store, scheme, self.parts[scheme])
+        return Thesaurus(scheme, self._work.store.arrays(self.parts[scheme]))
 
     def _file(self, scheme: Scheme) -> Thesaurus:
         folder = self._work.store.path(self.parts[scheme]) / "file"

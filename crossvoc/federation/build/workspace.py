@@ -7,7 +7,6 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from crossvoc.federation.config import Config
 from crossvoc.federation.store.folder import Store, StoreError
 from crossvoc.federation.store.inputs import Graphs, Inputs
 from crossvoc.federation.store.manifest import Manifest, Part, Unfinished
@@ -18,9 +17,8 @@ R = TypeVar("R", bound=BaseModel)
 class Workspace:
     """The store, the inputs as they were when the build began, and the parts that it may keep."""
 
-    def __init__(
-        self, config: Config, store: Store, graphs: Graphs, progress: Callable[[str], None]
-    ) -> None:
+    def __init__(self, store: Store, graphs: Graphs, progress: Callable[[str], None]) -> None:
+        config = store.config
         self.config, self.store, self.graphs, self.progress = config, store, graphs, progress
         self.warnings: list[str] = []
         self.before: Manifest | None = None
@@ -59,10 +57,6 @@ class Workspace:
                 (folder / "report.json").write_text(report.model_dump_json(), "utf-8")
 
         return self.store.write(kind, key, with_report)
-
-    def records(self, part: Part) -> Path:
-        """Where a collection's part has its records."""
-        return self.store.path(part) / "source"
 
     def report(self, part: Part, model: type[R]) -> R:
         return model.model_validate_json((self.store.path(part) / "report.json").read_bytes())

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from crossvoc.core_vectors import sparse
-from crossvoc.core_vectors.sparse import Mask, Places, Sparse
+from crossvoc.core_vectors.sparse import Places, Sparse
 from crossvoc.core_vectors.term_vector import Scheme, Term, language_of
 from crossvoc.federation.review.results import Example
 from crossvoc.federation.store.snapshot import Snapshot
@@ -88,21 +88,12 @@ class Evidence:
 
     def without(self, concept: Term, scheme: Scheme) -> int:
         """How many searched records were given a concept, and no subject of another thesaurus."""
-        return int(np.count_nonzero(self._lacking(scheme)[self.assigned(concept)]))
-
-    def _lacking(self, scheme: Scheme) -> Mask:
-        index = self._snapshot.index
-
-        def lacking() -> Mask:
-            found = np.ones(len(index.inverted), bool)
-            found[index.boolean.with_value([f"indexed:{scheme}"])] = False
-            return found
-
-        return self._snapshot.once(("lacking", scheme), lacking)
+        return int(np.count_nonzero(self._snapshot.index.unindexed(scheme)[self.assigned(concept)]))
 
     def _stored(self, name: str) -> StoredRecords:
-        folder = self._snapshot.store.path(self._snapshot.manifest.collections[name].records)
-        return self._snapshot.once(("records", name), lambda: StoredRecords(folder / "source"))
+        snapshot = self._snapshot
+        part = snapshot.manifest.collections[name].records
+        return snapshot.once(("records", name), lambda: snapshot.store.records(part))
 
     def _count_cooccurrences(self, column: int, scheme: Scheme) -> tuple[int, Sparse]:
         views, span = self._matrices, self._space.span(scheme)

@@ -83,7 +83,7 @@ def decide(
         check_seen([(each, f"{said} {names.text(concept)}") for each in shown], seen)
         if verdict == "undo" and not standing:
             raise UsageError("There is no decision on this subject of this record.")
-        now, digest = reference(found)
+        _, now, digest = reference(source, found)
         return SubjectLine(
             verdict=verdict,
             source=source,

@@ -16,21 +16,18 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from crossvoc.core_vectors.tokens import Tokens
 from crossvoc.federation.config import Config
 from crossvoc.federation.store.digests import digest, file_digest
-from crossvoc.federation.store.format_1 import Format1Records, outdated_sources
 from crossvoc.federation.store.inputs import Graphs, Inputs
 from crossvoc.federation.store.manifest import FORMAT, Manifest, Part, Unfinished
-from crossvoc.federation.store.ownership import (
-    FIRST_STORE,
-    Owner,
-    copy_cache,
-    default_store,
-    is_file_of,
-)
+from crossvoc.federation.store.ownership import Owner, is_file_of
+from crossvoc.files.arrays import Arrays, load_arrays
+from crossvoc.files.arrays import part as arrays_under
 from crossvoc.files.errors import CrossvocError
 from crossvoc.files.patterns import regex
 from crossvoc.files.writing import remove_drafts, write_atomically
+from crossvoc.sources.stored_records import StoredRecords
 
 _OUR_PART = regex(r"[a-z]+-[0-9a-f]{32}")
 
@@ -40,16 +37,25 @@ class StoreError(CrossvocError):
 
 
 class Store:
-    """Given a configuration, it refuses to be built for it if it belongs to another."""
+    """The folder that a configuration is built into."""
 
-    def __init__(self, folder: Path, config: Config | None = None) -> None:
-        self.folder, self._config = folder, config
+    def __init__(self, folder: Path, config: Config) -> None:
+        self.folder, self.config = folder, config
         self._manifest = folder / "crossvoc-store.json"
-        self._parts = folder / "crossvoc-parts"
+        self.parts = folder / "crossvoc-parts"
         self._unfinished = folder / "crossvoc-unfinished.json"
 
     def path(self, part: Part) -> Path:
-        return self._parts / part.name
+        return self.parts / part.name
+
+    def arrays(self, part: Part, name: str = "arrays") -> Arrays:
+        return load_arrays(self.path(part) / name)
+
+    def records(self, collection: Part) -> StoredRecords:
+        return StoredRecords(self.path(collection) / "source")
+
+    def tokens(self, collection: Part) -> Tokens:
+        return Tokens(arrays_under(self.arrays(collection, "rows"), "entries.tokens"))
 
     def cache(self, source: str) -> Path:
         """A source's own folder, which outlives builds."""
@@ -57,23 +63,15 @@ class Store:
 
     def memo(self, manifest: Manifest) -> Path:
         """A file for what was worked out about one build's records. The next build removes it."""
-        return self._parts / f"memo-{digest([part.name for part in manifest.parts()])}"
-
-    def format_1_records(self) -> dict[str, Format1Records]:
-        """The records of a store of format 1, for each source whose files have changed since."""
-        store = self._shared_before() or self
-        with suppress(KeyError, TypeError, OSError, CrossvocError):
-            if self._config and (stated := store._stated())["format"] == 1 and not store._owner():
-                return outdated_sources(self._config, stated, store._parts)
-        return {}
+        return self.parts / f"memo-{digest([part.name for part in manifest.parts()])}"
 
     def check_owner(self, *, building: bool = False) -> None:
         """Refuse another configuration's store. A build may take over one whose owner is gone."""
-        if not (config := self._config) or not (owner := self._owner()):
+        if not (owner := self.owner()):
             return
-        file = owner.file(self.folder)
+        config, file = self.config, owner.file(self.folder)
         if file and not is_file_of(config, file):
-            if not building and file.name == config.file.name and self._holds_only(config):
+            if not building and file.name == config.file.name and self._is_up_to_date():
                 return  # a copy of the project, and of its store
             raise CrossvocError(
                 f"The store in {self.folder} belongs to {file}, not to {config.file}. "
@@ -103,7 +101,7 @@ class Store:
         except OSError as error:
             raise StoreError(f"The store in {self.folder} cannot be read: {error}") from error
         except (ValueError, KeyError, TypeError) as error:
-            raise self.damaged(f"{self._manifest.name} cannot be read") from error
+            raise self._damaged(f"{self._manifest.name} cannot be read") from error
         raise StoreError(
             f"The store in {self.folder} has format {stated['format']}, and this version of "
             f"crossvoc reads format {FORMAT}. Run `crossvoc build` to make it again."
@@ -111,17 +109,16 @@ class Store:
 
     def unfinished(self) -> Unfinished:
         with suppress(OSError, ValueError):
-            if (
-                stated := Unfinished.model_validate_json(self._unfinished.read_bytes())
-            ).format == FORMAT:
+            stated = Unfinished.model_validate_json(self._unfinished.read_bytes())
+            if stated.format == FORMAT:
                 return stated
         return Unfinished()
 
     def note(self, unfinished: Unfinished) -> None:
-        """Its parts need no flushing, since their checksums are read before they are used."""
+        """List the finished steps. Their checksums are read before use, so none is flushed."""
         write_atomically(self._unfinished, unfinished.model_dump_json())
 
-    def damaged(self, fault: str) -> StoreError:
+    def _damaged(self, fault: str) -> StoreError:
         return StoreError(
             f"The store in {self.folder} is damaged: {fault}. Run `crossvoc build` to mend it."
         )
@@ -139,13 +136,30 @@ class Store:
             return f"a file in {part.name} has been altered"
         return ""
 
+    def check(self, manifest: Manifest, *, read: bool) -> None:
+        for part in manifest.parts():
+            if fault := self.fault(part, read=read):
+                raise self._damaged(fault)
+
+    @contextmanager
+    def naming_damage(self, manifest: Manifest) -> Iterator[None]:
+        """After an unexpected error, read the checksums, which is too slow for each search."""
+        try:
+            yield
+        except CrossvocError:
+            raise
+        except Exception:
+            if self.manifest() == manifest:
+                self.check(manifest, read=True)
+            raise
+
     @contextmanager
     def building(self, progress: Callable[[str], None]) -> Iterator[None]:
         """Be the only build of this store, and leave it tidy whatever happens."""
         from filelock import FileLock, Timeout
 
         self.check_owner(building=True)
-        self._parts.mkdir(parents=True, exist_ok=True)
+        self.parts.mkdir(parents=True, exist_ok=True)
         lock = FileLock(self.folder / "crossvoc-build.lock")
         try:
             lock.acquire(blocking=False)
@@ -155,9 +169,8 @@ class Store:
         try:
             self.check_owner(building=True)
             self._tidy()
-            self._inherit_caches()
             yield
-            if self._config and self._owner() != Owner.of(self._config, self.folder):
+            if self.owner() != Owner.of(self.config, self.folder):
                 with suppress(StoreError):
                     self.switch_to(self.manifest())
             self._unfinished.unlink(missing_ok=True)
@@ -170,17 +183,17 @@ class Store:
 
     def close_like(self, inputs: Iterable[Path]) -> None:
         """The parts hold copies of these files, so those who may not read one may read no part."""
-        mode = before = stat.S_IMODE(self._parts.stat().st_mode)
+        mode = before = stat.S_IMODE(self.parts.stat().st_mode)
         for own in (path.stat().st_mode for path in inputs):
             if not own & stat.S_IROTH:
                 mode &= ~(stat.S_IRWXO if own & stat.S_IRGRP else stat.S_IRWXO | stat.S_IRWXG)
         if mode != before:
             with suppress(PermissionError):  # another user's store, or a disk without permissions
-                self._parts.chmod(mode)
+                self.parts.chmod(mode)
 
     def write(self, kind: str, key: str, fill: Callable[[Path], object]) -> Part:
         """Make a part by calling `fill` with an empty folder."""
-        folder = self._parts / f"{kind}-{uuid.uuid4().hex}"
+        folder = self.parts / f"{kind}-{uuid.uuid4().hex}"
         folder.mkdir()
         fill(folder)
         files = (p for p in sorted(folder.rglob("*")) if p.is_file() and p.suffix != ".lock")
@@ -188,42 +201,30 @@ class Store:
         return Part(name=folder.name, key=key, sizes=sizes, checksum=_checksum(folder, sizes))
 
     def switch_to(self, manifest: Manifest) -> None:
-        """Parts are seen safely onto the disk only now, when the system has written most."""
+        """Flush the parts, which the system has mostly written by now, and put them in use."""
         for folder in map(self.path, manifest.parts()):
             for path in [*folder.rglob("*"), folder]:
                 _flush(path)
-        _flush(self._parts)
-        owner = self._config and Owner.of(self._config, self.folder).model_dump()
+        _flush(self.parts)
+        owner = Owner.of(self.config, self.folder).model_dump()
         stated = {**manifest.model_dump(mode="json"), "owner": owner}
         write_atomically(self._manifest, json.dumps(stated, separators=(",", ":")))
         _flush(self.folder)
 
-    def _stated(self) -> Any:
+    def stated(self) -> Any:
         """The manifest of any format, or None."""
         with suppress(OSError, ValueError):
             return json.loads(self._manifest.read_bytes())
 
-    def _owner(self) -> Owner | None:
+    def owner(self) -> Owner | None:
         with suppress(ValueError, KeyError, TypeError):
-            return Owner.model_validate(self._stated()["owner"])
+            return Owner.model_validate(self.stated()["owner"])
         return None
 
-    def _holds_only(self, config: Config) -> bool:
+    def _is_up_to_date(self) -> bool:
         """Whether it was built from the very settings and data that this configuration has."""
         manifest = self.manifest()
-        return not Inputs(config, Graphs(), manifest.files).changed(manifest.inputs)
-
-    def _shared_before(self) -> "Store | None":
-        """Before its first build, the store that all configurations of a folder once shared."""
-        if self._config and self.folder == default_store(self._config) and not self.generation():
-            shared = Store(self._config.folder / FIRST_STORE)
-            return None if shared._owner() else shared
-        return None
-
-    def _inherit_caches(self) -> None:
-        if self._config and (shared := self._shared_before()):
-            for name in (*self._config.sources, *self._config.corpora):
-                copy_cache(shared.cache(name), self.cache(name))
+        return not Inputs(self.config, Graphs(), manifest.files).changed(manifest.inputs)
 
     def _tidy(self) -> None:
         """Remove the parts that are not in use. Nothing is removed that a build did not write."""
@@ -236,11 +237,11 @@ class Store:
             used = set()
         used |= {part.name for part in self.unfinished().parts()}
         with suppress(OSError):
-            for entry in self._parts.iterdir():
+            for entry in self.parts.iterdir():
                 if entry.name not in used and _OUR_PART.fullmatch(entry.name):
                     shutil.rmtree(entry, ignore_errors=True) if entry.is_dir() else entry.unlink()
             remove_drafts(self.folder, ".crossvoc-*.json")
-            remove_drafts(self._parts, ".memo-*")
+            remove_drafts(self.parts, ".memo-*")
             remove_drafts(self.folder, "crossvoc-cache/*/.*")
 
 

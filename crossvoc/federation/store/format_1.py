@@ -1,52 +1,66 @@
-"""The records in a store of format 1, which tell what its day's judgements were made for."""
+"""What a build takes over from a store of format 1, which had no owner."""
 
 import json
 import os
+import shutil
 from collections.abc import Iterator
-from functools import cached_property
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from crossvoc.federation.config import Config
+from crossvoc.federation.identity import Reference
 from crossvoc.federation.store.digests import file_digest
+from crossvoc.federation.store.folder import Store
+from crossvoc.federation.store.ownership import FIRST_STORE, default_store
+from crossvoc.files.errors import CrossvocError
 from crossvoc.sources.plugin import Collection
 from crossvoc.sources.record import Record
 
-
-class Format1Records:
-    def __init__(self, file: Path) -> None:
-        self._file = file
-
-    def get(self, id: str) -> Record:
-        return self._by_id[id]
-
-    def records(self) -> Iterator[Record]:
-        """Those whose id may be a position, with the fields that identify them."""
-        named = ("id", "title", "text", "subjects", "authors", "year", "url", "doi", "isbn")
-        with self._file.open("rb") as lines:
-            for stated in map(json.loads, lines):
-                if "#" in stated["id"] and "part_of" not in stated:
-                    yield Record(**{name: stated[name] for name in named if name in stated})
-
-    @cached_property
-    def _by_id(self) -> dict[str, Record]:
-        try:
-            return {record.id: record for record in self.records()}
-        except (OSError, ValueError, KeyError, TypeError):  # damaged, and about to be replaced
-            return {}
+_IDENTIFYING = ("id", "title", "text", "subjects", "authors", "year", "url", "doi", "isbn")
 
 
-def outdated_sources(config: Config, manifest: Any, parts: Path) -> dict[str, Format1Records]:
-    """Only those whose files differ: the others' rows are in place, but may be read better now."""
+def positional_records(store: Store) -> dict[Reference, Record]:
+    """The records whose id may be a position, which tell what old judgements were made for.
+
+    Only of sources whose files differ: the others' rows are in place, but may be read better now.
+    """
+    old, config = _shared_store(store) or store, store.config
+    stated, found = old.stated(), dict[Reference, Record]()
 
     def is_unchanged(file: Path) -> bool:
-        known = manifest["files"].get(str(file).removeprefix(f"{config.folder}{os.sep}"))
+        known = stated["files"].get(str(file).removeprefix(f"{config.folder}{os.sep}"))
         return bool(known) and known[1] == file_digest(file)
 
-    return {
-        name: Format1Records(parts / stored["records"]["name"] / "source/records.jsonl")
-        for name, settings in config.sources.items()
-        if (stored := manifest["collections"].get(name))
-        and isinstance(settings, Collection)
-        and not all(map(is_unchanged, settings.files(config.folder)))
-    }
+    for name, settings in config.sources.items():
+        with suppress(KeyError, TypeError, ValueError, OSError, CrossvocError):  # it may be damaged
+            if stated["format"] != 1 or old.owner() or not isinstance(settings, Collection):
+                continue
+            if not all(map(is_unchanged, settings.files(config.folder))):
+                rows = _rows(old.parts / stated["collections"][name]["records"]["name"])
+                found |= {Reference(name, row["id"]): Record(**row) for row in rows}
+    return found
+
+
+def inherit_caches(store: Store) -> None:
+    """Copy each source's cache out of the shared store, whole or not at all."""
+    if shared := _shared_store(store):
+        for name in (*store.config.sources, *store.config.corpora):
+            old, new = shared.cache(name), store.cache(name)
+            if old.is_dir() and not new.exists():
+                draft = new.with_name(f".{new.name}.copy")
+                shutil.copytree(old, draft, dirs_exist_ok=True)
+                draft.rename(new)
+
+
+def _shared_store(store: Store) -> Store | None:
+    """Before its first build, the store that all configurations of a folder once shared."""
+    shared = Store(store.config.folder / FIRST_STORE, store.config)
+    is_first = store.folder == default_store(store.config) and not store.generation()
+    return shared if is_first and not shared.owner() else None
+
+
+def _rows(part: Path) -> Iterator[dict[str, Any]]:
+    with (part / "source/records.jsonl").open("rb") as lines:
+        for row in map(json.loads, lines):
+            if "#" in row["id"] and "part_of" not in row:
+                yield {name: row[name] for name in _IDENTIFYING if name in row}

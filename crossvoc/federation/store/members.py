@@ -8,11 +8,9 @@ from typing import TYPE_CHECKING, Self, get_args
 from crossvoc.core_vectors.sparse import Sparse
 from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.core_vectors.tokens import Tokens
-from crossvoc.federation.config import Config
 from crossvoc.federation.store.folder import Store
 from crossvoc.federation.store.manifest import Manifest
 from crossvoc.federation.store.search_index import SearchIndex
-from crossvoc.files.arrays import load_arrays, part
 from crossvoc.files.errors import Notes, UsageError
 from crossvoc.sources.plugin import Capability, Collection, Context, Server, Source, SourceProfile
 from crossvoc.sources.record import Record
@@ -23,8 +21,9 @@ if TYPE_CHECKING:
     from crossvoc.sources.servers.cluster import Cluster
 
 
-def context_of(name: str, config: Config, store: Store, thesauri: Thesauri) -> Context:
+def context_of(name: str, store: Store, thesauri: Thesauri) -> Context:
     """The surroundings of a source or corpus."""
+    config = store.config
     language = {**config.corpora, **config.sources}[name].language or config.language
     return Context(name, config.folder, language, thesauri, Notes(), store.cache(name))
 
@@ -42,22 +41,20 @@ class Local:
     cluster: "Cluster | None" = None
 
     @classmethod
-    def open(
-        cls, name: str, manifest: Manifest, config: Config, store: Store, index: SearchIndex
-    ) -> Self:
-        """As the build left it, even if the settings have named another engine since."""
-        settings, stored = config.sources[name], manifest.collections[name]
-        everything, folder = frozenset(get_args(Capability)), store.path(stored.records)
+    def open(cls, name: str, manifest: Manifest, store: Store, index: SearchIndex) -> Self:
+        """Open it as the build left it, even if the settings have named another engine since."""
+        settings, stored = store.config.sources[name], manifest.collections[name]
+        everything = frozenset(get_args(Capability))
         profile = SourceProfile(name, stored.schemes, settings.layer, stored.kind, everything)
-        tokens = Tokens(part(load_arrays(folder / "rows"), "entries.tokens"))
-        local = cls(profile, StoredRecords(folder / "source"), index, index.rows_of(name), tokens)
+        records, tokens = store.records(stored.records), store.tokens(stored.records)
+        local = cls(profile, records, index, index.rows_of(name), tokens)
         if not (loaded := manifest.clusters.get(name)):
             return local
         from crossvoc.sources.servers.cluster import Cluster
 
         assert isinstance(settings, Collection)
         url = settings.url or loaded.url  # the credentials are meant for the settings' address
-        cluster = Cluster(url, loaded.index, len(local.rows), settings, config.folder)
+        cluster = Cluster(url, loaded.index, len(local.rows), settings, store.config.folder)
         return replace(local, cluster=cluster)
 
     @cached_property

@@ -1,7 +1,6 @@
 """Which configuration a store belongs to, so that none answers from another's data."""
 
 import os
-import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -53,11 +52,3 @@ def default_store(config: Config) -> Path:
     """`.crossvoc` for crossvoc.toml, and `.crossvoc-public` for public.toml."""
     name = config.file.name.removesuffix(".toml")
     return config.folder / (FIRST_STORE if name == "crossvoc" else f"{FIRST_STORE}-{name}")
-
-
-def copy_cache(old: Path, new: Path) -> None:
-    """Copy a source's cache folder, whole or not at all, unless it has one in the new place."""
-    if old.is_dir() and not new.exists():
-        draft = new.with_name(f".{new.name}.copy")
-        shutil.copytree(old, draft, dirs_exist_ok=True)
-        draft.rename(new)

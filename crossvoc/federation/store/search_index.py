@@ -2,7 +2,11 @@
 
 from functools import cached_property
 
+import numpy as np
+
+from crossvoc.core_vectors.sparse import Mask
 from crossvoc.core_vectors.stored import Stored, array_field, part_field
+from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.federation.ranking.pool import Segment
 from crossvoc.federation.store.origins import Origins
 from crossvoc.federation.store.works import Works
@@ -35,6 +39,18 @@ class SearchIndex(Stored):
     @cached_property
     def ranked(self) -> Segment:
         return Segment(self.inverted, part(self.arrays, "descriptions"))
+
+    def unindexed(self, scheme: Scheme) -> Mask:
+        """For each row, whether indexers gave it no subject of this thesaurus."""
+        if scheme not in self._unindexed:
+            found = np.ones(len(self.inverted), bool)
+            found[self.boolean.with_value([f"indexed:{scheme}"])] = False
+            self._unindexed[scheme] = found
+        return self._unindexed[scheme]
+
+    @cached_property
+    def _unindexed(self) -> dict[Scheme, Mask]:
+        return {}
 
     def rows_of(self, source: str) -> range:
         at = self.sources.tolist().index(source)

@@ -1,8 +1,7 @@
 """One finished build, opened. It goes on answering after a later build has removed its files."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from collections.abc import Collection as Some
-from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
@@ -12,8 +11,8 @@ from crossvoc.core_vectors.parallel import keep_freed_memory
 from crossvoc.core_vectors.sparse import Mask, Sparse
 from crossvoc.core_vectors.term_vector import Scheme, language_of, text_scheme
 from crossvoc.core_vectors.text.languages import language_code
-from crossvoc.federation.config import Config
 from crossvoc.federation.feedback import FeedbackFile, Judgement, same_query
+from crossvoc.federation.identity import Locator
 from crossvoc.federation.query.headings import HeadingLookup
 from crossvoc.federation.query.interpretation import Interpreter
 from crossvoc.federation.query.language import guess_language
@@ -25,12 +24,12 @@ from crossvoc.federation.ranking.vector_signals import VectorSignals
 from crossvoc.federation.store.decision_file import DecisionFile
 from crossvoc.federation.store.folder import Store
 from crossvoc.federation.store.inputs import Graphs, InputWatch
-from crossvoc.federation.store.manifest import Manifest, Part
+from crossvoc.federation.store.manifest import Manifest
 from crossvoc.federation.store.members import Local, Member, Remote, context_of
 from crossvoc.federation.store.model_files import Tuning, open_model
 from crossvoc.federation.store.search_index import SearchIndex
 from crossvoc.federation.store.subject_file import SubjectFile
-from crossvoc.files.arrays import load_arrays, part
+from crossvoc.files.arrays import part
 from crossvoc.files.errors import CrossvocError, UsageError, suggestion
 from crossvoc.sources.plugin import Server
 from crossvoc.sources.record import Record
@@ -39,19 +38,18 @@ from crossvoc.thesauri.thesaurus import Thesauri, Thesaurus
 T = TypeVar("T")
 
 
-def open_thesaurus(store: Store, scheme: Scheme, stored: Part) -> Thesaurus:
-    return Thesaurus(scheme, load_arrays(store.path(stored) / "arrays"))
-
-
 class Snapshot:
-    def __init__(self, config: Config, store: Store, graphs: Graphs, manifest: Manifest) -> None:
+    def __init__(self, store: Store, graphs: Graphs, manifest: Manifest) -> None:
         keep_freed_memory()
+        config = store.config
         self.config, self.store, self.manifest = config, store, manifest
         self.generation: object = None
-        self.thesauri = Thesauri(open_thesaurus(store, *each) for each in manifest.thesauri.items())
+        self.thesauri = Thesauri(
+            Thesaurus(s, store.arrays(p)) for s, p in manifest.thesauri.items()
+        )
         self.model, arrays = open_model(store.path(manifest.model), self.thesauri)
         self.vectors = VectorSignals(self.model.matrices, arrays)
-        self.index = SearchIndex(load_arrays(store.path(manifest.index) / "arrays"))
+        self.index = SearchIndex(store.arrays(manifest.index))
         self.tuning = Tuning.open(store.path(manifest.feedback or manifest.training))
         self.dense: DenseRetriever | None = None
         if manifest.encoder:
@@ -61,17 +59,16 @@ class Snapshot:
         for name, settings in config.sources.items():
             is_indexed = name in self.index.sources.tolist()
             if isinstance(settings, Server) and name in manifest.collections and not is_indexed:
-                self.members[name] = Remote.open(
-                    settings, context_of(name, config, store, self.thesauri)
-                )
+                self.members[name] = Remote.open(settings, context_of(name, store, self.thesauri))
             elif is_indexed and not isinstance(settings, Server):
-                self.members[name] = Local.open(name, manifest, config, store, self.index)
+                self.members[name] = Local.open(name, manifest, store, self.index)
         self.local = {name: each for name, each in self.members.items() if isinstance(each, Local)}
         self._watch = InputWatch(config, graphs, manifest)
         self.decisions = DecisionFile(config, self.thesauri)
         lookups = {name: self.local.get(name) for name in self.members}
-        self.feedback = FeedbackFile(config, lookups, store.memo(manifest))
-        self.subjects = SubjectFile(self.local, self.feedback, self.decisions)
+        self.locator = Locator(lookups, store.memo(manifest))
+        self.feedback = FeedbackFile(config, self.locator)
+        self.subjects = SubjectFile(self.local, self.locator, self.decisions)
         self._again = Reinference(self.model, self.index.inverted, self.record)
         self._memory: dict[Hashable, Any] = {}
         self.notices: list[str] = []
@@ -80,14 +77,14 @@ class Snapshot:
         self._network: tuple[object, QueryNetwork] | None = None
 
     @classmethod
-    def open(cls, config: Config, store: Store, graphs: Graphs) -> Self:
-        """Start again if a build finishes meanwhile, since it removes what is being opened."""
+    def open(cls, store: Store, graphs: Graphs) -> Self:
+        """Open the latest build. Starts again if another finishes meanwhile, and removes it."""
         while True:
             generation, manifest = store.generation(), store.manifest()
             try:
-                _check(store, manifest, read=False)
-                with _naming_damage(store, manifest):
-                    snapshot = cls(config, store, graphs, manifest)
+                store.check(manifest, read=False)
+                with store.naming_damage(manifest):
+                    snapshot = cls(store, graphs, manifest)
             except Exception:
                 if store.generation() == generation:
                     raise
@@ -95,11 +92,6 @@ class Snapshot:
                 if store.generation() == generation:
                     snapshot.generation = generation
                     return snapshot
-
-    @contextmanager
-    def in_use(self) -> Iterator[Self]:
-        with _naming_damage(self.store, self.manifest):
-            yield self
 
     def warnings(self) -> list[str]:
         gone = (n for n in self.model.summary.transformers if n not in self.model.transformers)
@@ -160,13 +152,13 @@ class Snapshot:
 
     @cached_property
     def languages(self) -> list[str]:
-        """Those of the sources' records."""
+        """The languages of the sources' records."""
         schemes = (scheme for member in self.members.values() for scheme in member.profile.schemes)
         return list(dict.fromkeys(filter(None, map(language_of, schemes))))
 
     @cached_property
     def live_rows(self) -> Mask:
-        """Those of the sources that are still in the configuration."""
+        """For each row, whether its source is still in the configuration."""
         return self.rows_of(self.local.values())
 
     def rows_of(self, members: Iterable[Member]) -> Mask:
@@ -180,11 +172,11 @@ class Snapshot:
         return next(member for member in self.local.values() if row in member.rows)
 
     def record(self, row: int) -> Record:
-        """An empty one, if its source has left the configuration."""
+        """A row's record, which is empty if its source has left the configuration."""
         return self.holder(row).record(row) if self.live_rows[row] else Record("")
 
     def headings(self) -> HeadingLookup:
-        """For one query."""
+        """A lookup for the headings of one query, which collects its warnings."""
         asked_live = {
             s for m in self.members.values() if isinstance(m, Remote) for s in m.profile.schemes
         }
@@ -194,8 +186,18 @@ class Snapshot:
         )
 
     def interpreter(self, methods: Some[str] | None = None) -> Interpreter:
-        """With the reviewers' decisions as they stand now."""
-        return self._reviewed(methods)
+        """The query interpreter for these methods, under the decisions as they stand now."""
+        names = methods.split(",") if isinstance(methods, str) else methods
+        chosen = None if names is None else frozenset(names) - {"none", METHOD}
+        stamp, kept = self.decisions.stamp(), self._interpreters.get(chosen)
+        if kept is None or kept[0] != stamp:
+            links = [*self.thesauri.rejections(), *self.decisions.in_force().values()]
+            mapper, languages = self.model.mapper(chosen, links), map(text_scheme, self.languages)
+            wording = Wording(mapper, self.index.boolean.dictionary, list(languages))
+            labels = self.dense.labels if self.dense and mapper.has_all_methods else None
+            interpreter = Interpreter(mapper, wording, self.index.selectors, labels)
+            kept = self._interpreters[chosen] = stamp, interpreter
+        return kept[1]
 
     def revisions(self) -> Revisions:
         decisions = self.interpreter().mapper.decisions
@@ -209,17 +211,15 @@ class Snapshot:
         return kept
 
     def query_network(self) -> QueryNetwork:
-        """Of the judgements as they stand now."""
+        """The network of judged queries, from the judgements as they stand now."""
         in_force, known = self.feedback.in_force(), self._network
         if known is None or known[0] is not in_force:
             judged: dict[str, list[Judgement]] = {}
             for each in in_force.judgements:
                 judged.setdefault(same_query(each.query), []).append(each)
             queries = {key: self._judged(own) for key, own in judged.items()}
-            known = self._network = (
-                in_force,
-                QueryNetwork(queries, self.model.matrices, self.index.inverted.vectors),
-            )
+            network = QueryNetwork(queries, self.model.matrices, self.index.inverted.vectors)
+            known = self._network = in_force, network
         return known[1]
 
     def _judged(self, judgements: list[Judgement]) -> JudgedQuery:
@@ -236,40 +236,3 @@ class Snapshot:
             grades,
             Sparse.of(list(shares), list(shares.values())),
         )
-
-    def _reviewed(self, methods: Some[str] | None) -> Interpreter:
-        names = methods.split(",") if isinstance(methods, str) else methods
-        chosen = None if names is None else frozenset(names) - {"none", METHOD}
-        stamp, kept = self.decisions.stamp(), self._interpreters.get(chosen)
-        if kept is None or kept[0] != stamp:
-            mapper = self.model.mapper(
-                chosen, [*self.thesauri.rejections(), *self.decisions.in_force().values()]
-            )
-            wording = Wording(
-                mapper, self.index.boolean.dictionary, list(map(text_scheme, self.languages))
-            )
-            labels = self.dense.labels if self.dense and mapper.has_all_methods else None
-            kept = self._interpreters[chosen] = (
-                stamp,
-                Interpreter(mapper, wording, self.index.selectors, labels),
-            )
-        return kept[1]
-
-
-def _check(store: Store, manifest: Manifest, *, read: bool) -> None:
-    for each in manifest.parts():
-        if fault := store.fault(each, read=read):
-            raise store.damaged(fault)
-
-
-@contextmanager
-def _naming_damage(store: Store, manifest: Manifest) -> Iterator[None]:
-    """Reading every byte is too slow for each search, but worth it once one has failed."""
-    try:
-        yield
-    except CrossvocError:
-        raise
-    except Exception:
-        if store.manifest() == manifest:
-            _check(store, manifest, read=True)
-        raise

@@ -1,24 +1,25 @@
 """Which inferred subjects reviewers confirmed or refused, in a file of theirs that only grows."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-import numpy as np
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from crossvoc.core_vectors.sparse import Sparse
 from crossvoc.core_vectors.term_vector import Scheme
-from crossvoc.federation.feedback import FeedbackFile
-from crossvoc.federation.identity import Reference
+from crossvoc.federation.feedback import read_lines
+from crossvoc.federation.identity import Locator, Reference
 from crossvoc.federation.store.decision_file import DecisionFile
 from crossvoc.federation.store.members import Local
 from crossvoc.files.errors import InputError, Notes
-from crossvoc.files.members import members
 from crossvoc.files.writing import file_stamp, rewriting, write_atomically
 from crossvoc.transformers.decisions import Key
 
 SubjectVerdict = Literal["confirm", "refuse", "undo"]
+_EXPECTED = (
+    'a decision with "source", "id", "scheme", "concept" and the "verdict" confirm, refuse or undo'
+)
 
 
 class SubjectLine(BaseModel):
@@ -42,8 +43,8 @@ class SubjectLine(BaseModel):
     comment: str = ""
 
     @property
-    def record(self) -> tuple[str, Reference]:
-        return self.source, Reference(self.id, self.record_digest)
+    def record(self) -> Reference:
+        return Reference(self.source, self.id, self.record_digest)
 
 
 class Verdicts(NamedTuple):
@@ -60,21 +61,21 @@ class SubjectFile:
     """A verdict holds for all copies of a work, but for none that has the thesaurus's subjects."""
 
     def __init__(
-        self, sources: Mapping[str, Local], feedback: FeedbackFile, decisions: DecisionFile
+        self, sources: Mapping[str, Local], locator: Locator, decisions: DecisionFile
     ) -> None:
-        """It finds moved records as `feedback` does, and replaced concepts as `decisions` does."""
         # JSON Lines, under a suffix that no source's pattern would take for records.
         self.path = decisions.path.with_name("subjects.decisions")
-        self._sources, self._feedback, self._decisions = sources, feedback, decisions
+        self._sources, self._locator, self._decisions = sources, locator, decisions
         self._known = Verdicts()
-        self._places: dict[tuple[str, Reference], tuple[str, list[int]]] = {}
+        self._places: dict[Reference, tuple[str, list[int]]] = {}
         """For each record that a line has named: today's id, and the rows of its work."""
 
     def in_force(self) -> Verdicts:
         """One `stat`, while the file is unchanged."""
         known = self._known
         if (stamp := file_stamp(self.path)) != known.stamp:
-            known = self._known = self._replayed(stamp, list(self._read()) if stamp else [])
+            lines = list(read_lines(self.path, SubjectLine, _EXPECTED))
+            known = self._known = self._replayed(stamp, lines)
         return known
 
     def warnings(self) -> list[str]:
@@ -101,20 +102,8 @@ class SubjectFile:
             known = self._known = self._replayed(file_stamp(self.path), lines)
         return known
 
-    def _read(self) -> Iterator[SubjectLine]:
-        for member in members(self.path):
-            for number, line in member.lines():
-                try:
-                    yield from [SubjectLine.model_validate_json(line)] if line.strip() else []
-                except ValidationError:
-                    problem = (
-                        'Expected a decision with "source", "id", "scheme", "concept" and the '
-                        '"verdict" confirm, refuse or undo. Mend or remove this line.'
-                    )
-                    raise InputError(member.place(number), problem) from None
-
     def _replayed(self, stamp: object, lines: list[SubjectLine]) -> Verdicts:
-        self._locate([line for line in lines if line.record not in self._places])
+        self._locate([line.record for line in lines if line.record not in self._places])
         made: dict[tuple[object, Key], list[SubjectLine]] = defaultdict(list)
         for line in lines:
             rows = self._places[line.record][1]
@@ -133,21 +122,17 @@ class SubjectFile:
                 values[concept] |= dict.fromkeys(rows, line.verdict == "confirm")
             else:
                 lapsed.append(line)
-        return Verdicts(stamp, lines, by_work, dict(self._unindexed(values)), lapsed)
+        by_concept = {concept: self._unindexed(own, concept[0]) for concept, own in values.items()}
+        return Verdicts(stamp, lines, by_work, by_concept, lapsed)
 
-    def _locate(self, lines: list[SubjectLine]) -> None:
-        for line, id in zip(lines, self._feedback.ids_today(lines), strict=True):
-            source = self._sources.get(line.source)
+    def _locate(self, records: list[Reference]) -> None:
+        for record, id in zip(records, self._locator.ids(records), strict=True):
+            source = self._sources.get(record.source)
             own = source.rows_of(id) if source and id else []
             rows = sorted({*own, *source.index.works.rows(own[0])}) if source and own else []
-            self._places[line.record] = id, rows
+            self._places[record] = id, rows
 
-    def _unindexed(self, values: Mapping[Key, Mapping[int, bool]]) -> Iterator[tuple[Key, Sparse]]:
-        for scheme in {scheme for scheme, _ in values}:
-            index = next(iter(self._sources.values())).index
-            indexed = np.zeros(len(index.inverted), bool)
-            indexed[index.boolean.with_value([f"indexed:{scheme}"])] = True
-            for concept, own in values.items():
-                if concept[0] == scheme:
-                    rows = Sparse.of(list(own), list(own.values()))
-                    yield concept, rows.where(~indexed[rows.at])
+    def _unindexed(self, values: Mapping[int, bool], scheme: Scheme) -> Sparse:
+        index = next(iter(self._sources.values())).index
+        rows = Sparse.of(list(values), list(values.values()))
+        return rows.where(index.unindexed(scheme)[rows.at])

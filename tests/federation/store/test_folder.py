@@ -30,7 +30,7 @@ def found(federation):
 
 
 def is_tidy(project):
-    used = {part.name for part in Store(project.store).manifest().parts()}
+    used = {part.name for part in Store(project.store, project.open().config).manifest().parts()}
     return used == set(os.listdir(project.store / "crossvoc-parts"))  # noqa: PTH208
 
 
