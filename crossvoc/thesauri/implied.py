@@ -75,6 +75,8 @@ class _Tree:
                 id for id, p in zip(broader, parents, strict=True) if not (ranges and p.isalpha())
             ]
             return replace(concept, broader=tuple(broader))
+        if self._headings and code.endswith(".0") and (whole := self._ids.get(code[:-2])):
+            return replace(concept, broader=(whole,))  # its subclass, or itself saved as a float
         for above in spelling.broader_headings(concept.id, self._file.scheme)[: self._headings]:
             labels = dict.fromkeys(concept.labels, (above,)) if not concept.notation else {}
             id = self._id(Concept(above, "" if labels else above, labels))

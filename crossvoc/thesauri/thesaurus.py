@@ -12,6 +12,7 @@ import numpy as np
 from crossvoc.core_vectors.term_vector import Relation, Scheme
 from crossvoc.core_vectors.vocabulary import Strings, Vocabulary
 from crossvoc.files.arrays import Arrays, nest, part
+from crossvoc.files.codes import restored
 from crossvoc.files.patterns import regex
 from crossvoc.thesauri.concept import Concept
 from crossvoc.thesauri.concordance import Concordance, Link
@@ -179,10 +180,12 @@ class Thesaurus:
     def resolve(self, written: str) -> tuple[str, ...]:
         """What a subject means, as catalogues and agencies write it; () if unknown or ambiguous.
 
-        Subdivisions that the thesaurus lacks are passed over. Several ids come only from a
-        deprecated concept with several replacements.
+        Subdivisions that the thesaurus lacks are passed over, and so are a spreadsheet's marks.
+        Several ids come only from a deprecated concept with several replacements.
         """
         readings = self.readings(written) or self._readings(self._index.by_main_heading(written))
+        if not readings and (code := restored(written, is_float=True)) and code != written:
+            readings = self.readings(code)
         return readings[0] if len(readings) == 1 else ()
 
     def nearest(self, written: str) -> tuple[str, ...]:

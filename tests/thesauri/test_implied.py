@@ -165,3 +165,19 @@ def test_added_classes_follow_the_records_from_build_to_build(tmp_path):
     rows.append("new,Granite,552.3")
     assert found("ddc:552") == {"new"}
     assert len(found("ddc:550")) == 31
+
+
+def test_a_code_includes_its_spelling_as_a_float():
+    classes = of_records("shelf", "110.0", "20", "110", "30.0")
+    assert classes["110.0"].broader == ("110",)
+    assert set(classes.ids) == {"110.0", "20", "110", "30.0"}
+
+
+@pytest.mark.parametrize("scheme", ["shelf", "ddc"])
+@pytest.mark.parametrize(
+    ("saved", "code"), [('="010"', "010"), ("'010", "010"), ("1.10E+02", "110"), ("110.0", "110")]
+)
+def test_a_code_resolves_as_a_spreadsheet_saved_it_and_earlier_decisions_name_it(
+    scheme, saved, code
+):
+    assert of_records(scheme, "010", "110").resolve(saved) == (code,)
