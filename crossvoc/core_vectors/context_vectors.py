@@ -137,10 +137,8 @@ class UnitContextVectors(Stored):
     @classmethod
     def of(cls, vectors: ContextVectors) -> Self:
         dimension = vectors.index.dimension
-        used, scales = (
-            np.flatnonzero(sparse.sizes(vectors.near)),
-            np.zeros(len(vectors), np.float32),
-        )
+        used = np.flatnonzero(sparse.sizes(vectors.near))
+        scales = np.zeros(len(vectors), np.float32)
         lengths = vectors.lengths(used)
         scales[used] = (lengths > LEAST_LENGTH) / (lengths + sparse.TINY)
         work = sparse.binary(vectors.near) @ sparse.sizes(vectors.through) * vectors.index.nonzeros

@@ -71,14 +71,10 @@ class CleanUpMemory:
         best = np.argsort(-cosines, kind="stable")[:count]
         return [(self._names[place], float(cosines[place])) for place in best]
 
-    def recall(self, noisy: Floats, threshold: float | None = None) -> str | None:
-        """The nearest name, or None if its cosine is not above the threshold.
-
-        The default lies two standard deviations above the best of as many chance cosines.
-        """
-        if threshold is None:
-            items, dimension = self._vectors.shape
-            threshold = (np.sqrt(2 * np.log(items)) + 2) / np.sqrt(dimension)
+    def recall(self, noisy: Floats) -> str | None:
+        """The nearest name, if its cosine is two standard deviations above the best by chance."""
+        items, dimension = self._vectors.shape
+        threshold = (np.sqrt(2 * np.log(items)) + 2) / np.sqrt(dimension)
         [(name, cosine)] = self.nearest(noisy)
         return name if cosine > threshold else None
 

@@ -63,9 +63,8 @@ class RelationEncoder:
         """
         cells, owners = table.cells(rows)
         by_role = np.zeros(self._roles.shape, np.float32)
-        roles = 2 * np.unique(table.kinds[cells])[:, None] + np.arange(
-            1 + (self.binding == "roles")
-        )
+        sides = np.arange(2 if self.binding == "roles" else 1)
+        roles = 2 * np.unique(table.kinds[cells])[:, None] + sides
         by_role[roles] = np.fft.irfft(self._spectra[roles].conj() * np.fft.rfft(query), len(query))
         matched = sum(
             (by_role.take(at) * signs).sum(axis=0) for at, signs in self._fillers(table, cells)

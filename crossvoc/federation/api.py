@@ -209,7 +209,7 @@ class Federation:
         cut = Options(min_probability=min_probability).min_probability
         with self._in_use() as snapshot:
             language = language_code(language or self.config.language)
-            return enrich(snapshot, source, to, format, cut, language, warn)
+            return enrich(snapshot, source, None, to, format, cut, language, warn)
 
     def enrich_files(
         self,
@@ -223,13 +223,12 @@ class Federation:
         warn: Callable[[str], None] = warn,
     ) -> Iterator[bytes]:
         """As `enrich`, for records that are not in the store. They are read like `source`'s."""
-        from crossvoc.federation.enriching import enrich_records, records_in
+        from crossvoc.federation.enriching import enrich
 
         cut = Options(min_probability=min_probability).min_probability
         with self._in_use() as snapshot:
-            records = records_in(snapshot, paths, source, warn)
             language = language_code(language or self.config.language)
-            return enrich_records(snapshot, records, to, format, cut, language, warn)
+            return enrich(snapshot, source, paths, to, format, cut, language, warn)
 
     def like(self, source: str, id: str, **options: Unpack[Keywords]) -> SearchResult:
         """The records most like this one, in every source."""

@@ -12,6 +12,7 @@ from crossvoc.core_vectors.sparse import Matrix, Places
 from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.core_vectors.tokens import Tokens
 from crossvoc.federation.ranking.revisions import Reinference, Revisions
+from crossvoc.federation.store.members import Local
 from crossvoc.federation.store.snapshot import Snapshot
 from crossvoc.files.errors import Notes, UsageError, suggestion
 from crossvoc.sources.index.entries import Entries
@@ -23,69 +24,74 @@ from crossvoc.sources.subjects import SubjectResolver
 
 AT_ONCE = 2000  # records
 
-Enriched = tuple[Record, list[tuple[str, float]]]
-"""A record, and the ids and probabilities of its inferred subjects."""
+Run = tuple[list[Record], Matrix]
+"""Some records, and the probabilities of their subjects over the columns of the term space."""
 
 
 def enrich(
     snapshot: Snapshot,
-    source: str,
+    source: str | None,
+    paths: Sequence[Path | str] | None,
     to: str,
     format: str,
     cut: float,
     language: str,
     warn: Callable[[str], None],
 ) -> Iterator[bytes]:
-    """The pieces of a file with each record and its inferred subjects from the `cut` on."""
-    scheme, space = _target(snapshot, to), snapshot.model.matrices.space
-    if (member := snapshot.local.get(snapshot.member(source).profile.name)) is None:
+    """The pieces of a file with each record and its inferred subjects from the `cut` on.
+
+    The records are those of `source` or, given `paths`, those of files that are read like it.
+    """
+    from crossvoc.federation.export import enriched
+
+    scheme, thesauri = snapshot.scheme(to), snapshot.thesauri
+    if scheme not in thesauri or not snapshot.model.methods(scheme):
+        raise UsageError(
+            f"Nothing is known to infer subjects of {scheme} from. "
+            "It needs labels, or records that carry it."
+        )
+    if paths is not None:
+        runs = _inferred_now(snapshot, _read(snapshot, paths, source, warn), scheme)
+    elif isinstance(member := snapshot.member(source or ""), Local):
+        runs = _inferred_at_build(snapshot, member, scheme, cut)
+    else:
         raise UsageError(
             f'"{source}" is a server, whose records are not ours to read whole. '
             "Harvest or export them first."
         )
-    revisions, span = snapshot.revisions(), space.span(scheme)
-
-    def records() -> Iterator[Enriched]:
-        every = np.array(member.rows, np.int32)
-        stored = _stored(snapshot, every, scheme, cut)
-        for start in range(0, len(every), AT_ONCE):
-            rows = every[start : start + AT_ONCE]
-            own = list(map(member.record, rows.tolist()))
-            found = stored[start : start + AT_ONCE] + _by_labels(snapshot, own, scheme)
-            yield from _listed(snapshot, own, revisions.applied(found, rows, span), scheme, cut)
-
-    return _file(snapshot, _explained(records(), scheme, cut, warn), scheme, format, language)
+    records = _with_subjects(snapshot, runs, scheme, cut, warn)
+    return enriched(records, thesauri[scheme], format, language, datetime.date.today(), thesauri)
 
 
-def enrich_records(
-    snapshot: Snapshot,
-    records: Iterator[Record],
-    to: str,
-    format: str,
-    cut: float,
-    language: str,
-    warn: Callable[[str], None],
-) -> Iterator[bytes]:
-    """As `enrich`, for records that are not in the store. Their subjects must be resolved."""
-    scheme, model, decisions = _target(snapshot, to), snapshot.model, snapshot.revisions().decisions
-
-    def inferred() -> Iterator[Enriched]:
-        while own := list(islice(records, AT_ONCE)):
-            tokens, space = Entries.of(own).tokens, model.matrices.space
-            wanted = np.array([not record.subjects.get(scheme) for record in own])
-            found = model.subjects(tokens, {scheme: wanted})
-            if decisions:
-                subjects = found + sparse.binary(space.counts(tokens, "subjects"))
-                no_series = np.zeros(len(own), bool)
-                index = InvertedIndex.of_tokens([tokens], subjects, no_series, model.matrices)
-                revisions = Revisions(Reinference(model, index, own.__getitem__), decisions, {})
-                found = revisions.applied(found, np.arange(len(own)), space.span(scheme))
-            yield from _listed(snapshot, own, found, scheme, cut)
-
-    return _file(snapshot, _explained(inferred(), scheme, cut, warn), scheme, format, language)
+def _inferred_at_build(
+    snapshot: Snapshot, member: Local, scheme: Scheme, cut: float
+) -> Iterator[Run]:
+    revisions, span = snapshot.revisions(), snapshot.model.matrices.space.span(scheme)
+    every = np.array(member.rows, np.int32)
+    stored = _stored(snapshot, every, scheme, cut)
+    for start in range(0, len(every), AT_ONCE):
+        rows = every[start : start + AT_ONCE]
+        own = list(map(member.record, rows.tolist()))
+        found = stored[start : start + AT_ONCE] + _by_labels(snapshot, own, scheme)
+        yield own, revisions.applied(found, rows, span)
 
 
-def records_in(
+def _inferred_now(snapshot: Snapshot, records: Iterator[Record], scheme: Scheme) -> Iterator[Run]:
+    model, decisions = snapshot.model, snapshot.revisions().decisions
+    while own := list(islice(records, AT_ONCE)):
+        tokens, space = Entries.of(own).tokens, model.matrices.space
+        wanted = np.array([not record.subjects.get(scheme) for record in own])
+        found = model.subjects(tokens, {scheme: wanted})
+        if decisions:
+            subjects = found + sparse.binary(space.counts(tokens, "subjects"))
+            no_series = np.zeros(len(own), bool)
+            index = InvertedIndex.of_tokens([tokens], subjects, no_series, model.matrices)
+            revisions = Revisions(Reinference(model, index, own.__getitem__), decisions, {})
+            found = revisions.applied(found, np.arange(len(own)), space.span(scheme))
+        yield own, found
+
+
+def _read(
     snapshot: Snapshot, paths: Sequence[Path | str], like: str | None, warn: Callable[[str], None]
 ) -> Iterator[Record]:
     """The records of files, read with the settings of the source `like` if one is named."""
@@ -106,7 +112,7 @@ def records_in(
 
 
 def inferred_subjects(snapshot: Snapshot, rows: Places, scheme: Scheme) -> sparse.Sparse:
-    """Of one record, or of a report's passages: each concept's column and best probability."""
+    """Each concept's column and best probability, over one record or a report's passages."""
     records = list(map(snapshot.record, rows.tolist()))
     found = _stored(snapshot, rows, scheme, 0) + _by_labels(snapshot, records, scheme)
     found = snapshot.revisions().applied(found, rows, snapshot.model.matrices.space.span(scheme))
@@ -115,37 +121,22 @@ def inferred_subjects(snapshot: Snapshot, rows: Places, scheme: Scheme) -> spars
     return sparse.Sparse(columns, found.data[order][first])
 
 
-def _target(snapshot: Snapshot, to: str) -> Scheme:
-    scheme = snapshot.scheme(to)
-    if scheme not in snapshot.thesauri or not snapshot.model.methods(scheme):
-        raise UsageError(
-            f"Nothing is known to infer subjects of {scheme} from. "
-            "It needs labels, or records that carry it."
-        )
-    return scheme
-
-
-def _listed(
-    snapshot: Snapshot, records: list[Record], found: Matrix, scheme: Scheme, cut: float
-) -> Iterator[Enriched]:
+def _with_subjects(
+    snapshot: Snapshot, runs: Iterator[Run], scheme: Scheme, cut: float, warn: Callable[[str], None]
+) -> Iterator[tuple[Record, list[tuple[str, float]]]]:
+    """Each record with its subjects' ids and probabilities. If none has any, a warning says why."""
     ids, thesaurus = snapshot.model.matrices.space.ids, snapshot.thesauri[scheme]
-    for at, record in enumerate(records):
-        likely = sparse.row(found, at)
-        columns, values = likely.where(likely.values >= np.float32(cut))
-        pairs = zip(ids.taken(columns), values.tolist(), strict=True)
-        yield record, [(id, p) for id, p in pairs if id in thesaurus]
-
-
-def _explained(
-    records: Iterator[Enriched], scheme: Scheme, cut: float, warn: Callable[[str], None]
-) -> Iterator[Enriched]:
-    """The same records and, if none has an inferred subject, a warning with the cause."""
     any_found, all_indexed, all_series = False, True, True
-    for record, subjects in records:
-        any_found |= bool(subjects)
-        all_indexed &= bool(record.subjects.get(scheme))
-        all_series &= record.series is not None
-        yield record, subjects
+    for records, found in runs:
+        for at, record in enumerate(records):
+            likely = sparse.row(found, at)
+            columns, values = likely.where(likely.values >= np.float32(cut))
+            pairs = zip(ids.taken(columns), values.tolist(), strict=True)
+            subjects = [(id, p) for id, p in pairs if id in thesaurus]
+            any_found |= bool(subjects)
+            all_indexed &= bool(record.subjects.get(scheme))
+            all_series &= record.series is not None
+            yield record, subjects
     if any_found:
         return
     cause = f"None reaches the probability {cut:g}. Lower --min-probability."
@@ -159,15 +150,6 @@ def _explained(
     warn(f"No subject was inferred. {cause}")
 
 
-def _file(
-    snapshot: Snapshot, records: Iterator[Enriched], scheme: Scheme, format: str, language: str
-) -> Iterator[bytes]:
-    from crossvoc.federation.export import enriched
-
-    thesauri = snapshot.thesauri
-    return enriched(records, thesauri[scheme], format, language, datetime.date.today(), thesauri)
-
-
 def _stored(snapshot: Snapshot, rows: Places, scheme: Scheme, least: float) -> Matrix:
     """Rows by the columns of the space: what the build inferred, from `least` on."""
     space = snapshot.model.matrices.space
@@ -179,7 +161,7 @@ def _stored(snapshot: Snapshot, rows: Places, scheme: Scheme, least: float) -> M
 
 
 def _by_labels(snapshot: Snapshot, records: list[Record], scheme: Scheme) -> Matrix:
-    """For a thesaurus that no text record carries, which the build therefore did not infer."""
+    """Infers the subjects of a thesaurus that no text record carries, which no build does."""
     model = snapshot.model
     wanted = np.array([not record.subjects.get(scheme) for record in records])
     if scheme in model.matrices.indexed_thesauri or not wanted.any():

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from crossvoc.core_vectors.term_vector import Scheme, TermVector, language_of
 from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.federation.query import Heading, plain
+from crossvoc.federation.query.interpretation import Interpreter
 from crossvoc.federation.results import MappingReport, MapResult
 from crossvoc.federation.search.trails import Labeller
 from crossvoc.federation.store.snapshot import Snapshot
@@ -27,17 +28,15 @@ def map_texts(
     methods: Collection[str] | None,
     limit: int,
 ) -> list[MapResult]:
-    """Their concepts are inferred together."""
-    if limit < 0:
-        raise UsageError("The limit cannot be negative.")
+    """Each text's strongest terms of the `target` scheme, with their trails."""
     source, target = snapshot.scheme(source), snapshot.scheme(target)
     language, interpreter = language_of(source), snapshot.interpreter(methods)
     labeller = Labeller(snapshot.thesauri, language or snapshot.config.language)
     foreign = snapshot.foreign(language, language_of(target))
-
-    def result(asked: _MapInput, inferred: TermVector | None) -> MapResult:
-        mapped = interpreter.map(asked.vector, target, inferred).strongest(limit)
-        return MapResult(
+    every = [_read(snapshot, plain(text).text, source) for text in texts]
+    found = map_vectors(interpreter, [asked.vector for asked in every], target, limit, reasons=True)
+    return [
+        MapResult(
             text=asked.text,
             source=source,
             target=target,
@@ -45,13 +44,21 @@ def map_texts(
             terms=list(map(labeller.term, mapped)),
             warnings=[*foreign, *asked.warnings],
         )
+        for asked, mapped in zip(every, found, strict=True)
+    ]
 
-    every = [_read(snapshot, plain(text).text, source) for text in texts]
-    if language_of(target):
-        return [result(asked, None) for asked in every]
-    vectors = [asked.vector for asked in every]
-    inferred = interpreter.mapper.map_together(vectors, target, limit, reasons=True)
-    return list(map(result, every, inferred))
+
+def map_vectors(
+    interpreter: Interpreter, vectors: list[TermVector], to: Scheme, limit: int, *, reasons: bool
+) -> list[TermVector]:
+    """Each vector's strongest terms of another scheme. Concepts are inferred in one batch."""
+    if limit < 0:
+        raise UsageError("The limit cannot be negative.")
+    if language_of(to):
+        return [interpreter.map(each, to).strongest(limit) for each in vectors]
+    inferred = interpreter.mapper.map_together(vectors, to, limit, reasons=reasons)
+    pairs = zip(vectors, inferred, strict=True)
+    return [interpreter.map(each, to, own).strongest(limit) for each, own in pairs]
 
 
 def _read(snapshot: Snapshot, text: str, scheme: Scheme) -> _MapInput:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from crossvoc.core_vectors.term_vector import TermVector, text_scheme
+from crossvoc.core_vectors.term_vector import text_scheme
 from crossvoc.core_vectors.text.analysis import analyzer, fold
 from crossvoc.core_vectors.text.languages import language_code
+from crossvoc.federation.mapping import map_vectors
 from crossvoc.federation.query import plain
 from crossvoc.federation.results import Suggestion
 from crossvoc.federation.review.naming import Names
 from crossvoc.federation.store.snapshot import Snapshot
-from crossvoc.files.errors import UsageError
 from crossvoc.thesauri.thesaurus import Thesaurus
 
 LEAST_SIMILARITY = 0.8  # one slip in five letters; below it, labels are alike by chance
@@ -27,19 +27,15 @@ def suggest(
     limit: int,
 ) -> list[list[Suggestion]]:
     """The likeliest subjects of each text, as `map` gives them, scored by their probability."""
-    if limit < 0:
-        raise UsageError("The limit cannot be negative.")
     to, interpreter = Names(snapshot).thesaurus(scheme), snapshot.interpreter(None)
-    typed = [plain(text).text for text in texts]
+    thesaurus, typed = snapshot.thesauri[to], [plain(text).text for text in texts]
     languages = [_language(snapshot, language, text, to) for text in typed]
     vectors = [analyzer(own).vector(text) for own, text in zip(languages, typed, strict=True)]
-    mapped = interpreter.mapper.map_together(vectors, to, limit)
-
-    def subjects(vector: TermVector, own: str, inferred: TermVector) -> list[Suggestion]:
-        shown, best = language_code(label_language or own), interpreter.map(vector, to, inferred)
-        return [_named(snapshot.thesauri[to], t.id, shown, t.weight) for t in best.strongest(limit)]
-
-    return list(map(subjects, vectors, languages, mapped))
+    mapped = map_vectors(interpreter, vectors, to, limit, reasons=False)
+    return [
+        [_named(thesaurus, t.id, language_code(label_language or own), t.weight) for t in best]
+        for own, best in zip(languages, mapped, strict=True)
+    ]
 
 
 def reconcile(
@@ -77,7 +73,7 @@ def reconcile(
 
 
 def _language(snapshot: Snapshot, stated: str | None, text: str, to: str) -> str:
-    """A guess is taken only if something leads from that language to the thesaurus."""
+    """The stated language, or else the guessed one if it leads to the thesaurus."""
     language = snapshot.language(stated, text)
     return language if stated or _leads(snapshot, language, to) else snapshot.config.language
 

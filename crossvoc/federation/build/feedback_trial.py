@@ -13,14 +13,14 @@ from crossvoc.federation.store.model_files import Tuning
 from crossvoc.federation.store.snapshot import Snapshot
 
 LEAST_QUERIES, MOST_QUERIES = 10, 500
-SURE = 2.0  # standard errors: a one-sided paired t-test at about 2.5%
 
 
 def with_feedback(snapshot: Snapshot) -> Tuning:
     """Each judged query is answered as if it had never been judged, with the others and without."""
     network, tuning = snapshot.query_network(), snapshot.tuning
     options = Options(sources=list(snapshot.local) or None, merge="cosimir")
-    precisions, samples = [], list[Judged]()
+    hashes = snapshot.model.matrices.space.hashes
+    precisions, samples = list[float](), list[Judged]()
     for key, judged in list(network.queries.items())[: MOST_QUERIES * bool(snapshot.local)]:
         if not (relevant := judged.rows.at[judged.rows.values > 0]).size:
             continue
@@ -34,21 +34,16 @@ def with_feedback(snapshot: Snapshot) -> Tuning:
             for h in (hidden.where(hidden.at < 0), hidden)
         )
         good = np.isin(np.arange(len(found.pool)), relevant).astype(np.float32)
-        precisions.append(
-            [
-                merges.average_precision(s.scores[s.best], good[s.best], len(relevant))
-                for s in (plain, improved)
-            ]
-        )
+        precisions += [
+            merges.average_precision(each.scores[each.best], good[each.best], len(relevant))
+            for each in (plain, improved)
+        ]
         if len(improved.best):
-            votes, hashes = (
-                network.votes(hidden, improved.best),
-                snapshot.model.matrices.space.hashes,
-            )
+            votes = network.votes(hidden, improved.best)
             inputs = merges.cosimir_inputs(found.pool, improved, hashes, votes)
             samples.append(merges.training_sample(inputs, judged.rows.get(improved.best)))
     before, after = np.array(precisions).reshape(-1, 2).T
-    generalises = len(before) >= LEAST_QUERIES and merges.is_sure_gain(after - before, SURE)
+    generalises = len(before) >= LEAST_QUERIES and merges.is_sure_gain(after - before)
     verdict = "too few queries are judged to tell whether they improve others"
     if len(before) >= LEAST_QUERIES:
         figures = (

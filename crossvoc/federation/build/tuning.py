@@ -22,7 +22,6 @@ from crossvoc.transformers.training import Corpus, Validation
 
 LEAST_QUERIES, MOST_QUERIES, LEAST_RELEVANT = 20, 200, 3
 FACTORS = (0.33, 1, 3)  # that are tried for each weight
-SURE = 2.0  # standard errors by which other weights must be better than the fixed ones
 
 
 def tuned(
@@ -51,7 +50,7 @@ def tuned(
     ]
     # Half of the queries choose, and the others test the choice.
     best = max(tried, key=lambda weights: precisions(weights)[::2].mean())
-    weights = best if merges.is_sure_gain((precisions(best) - fixed)[1::2], SURE) else FOR_CONCEPT
+    weights = best if merges.is_sure_gain((precisions(best) - fixed)[1::2]) else FOR_CONCEPT
     hashes = model.matrices.space.hashes
     samples = [
         merges.training_sample(merges.cosimir_inputs(pool, f, hashes), good[f.best])
@@ -79,17 +78,12 @@ def _queries(
     records, inferred = corpus.records.select(rows[once]), inferred[once]
     inferred = sparse.with_values(inferred, inferred.data.clip(max=0.999))
     subjects = sparse.shifted(inferred, span.start, matrices.space.width)
-    texts, names = (
-        sparse.scale_rows(records.texts, with_text[once]),
-        sparse.scaled(subjects, 0),
-    )
+    texts, names = sparse.scale_rows(records.texts, with_text[once]), sparse.scaled(subjects, 0)
     index = InvertedIndex.of(
         records.titles, texts, names, subjects, np.zeros(len(once), bool), matrices
     )
-    pool, holders = (
-        Pool([Segment(index, vectors.describe(index.vectors, [], None))]),
-        sparse.transposed(truth[once]),
-    )
+    pool = Pool([Segment(index, vectors.describe(index.vectors, [], None))])
+    holders = sparse.transposed(truth[once])
     languages = [s for s in matrices.space.languages if matrices.both(s, to)]
     mapper, ranker = model.mapper(), Ranker(matrices, vectors)
     interpreter = Interpreter(mapper, Wording(mapper, dictionary, languages), np.zeros(0, np.int32))

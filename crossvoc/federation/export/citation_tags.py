@@ -3,16 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from crossvoc.federation.export.description import (
-    NamedThesauri,
-    citable,
-    identifiers,
-    kind_of,
-    labels,
-    line,
-    names_of,
-    summary,
-)
+from crossvoc.federation.export.description import Citation, NamedThesauri, line, names_of
 from crossvoc.sources.record import Record
 
 _ZOTERO_TYPES = {  # by CSL's; the others are documents
@@ -37,8 +28,8 @@ _ISSUERS = {
 
 def citation_tags(record: Record, thesauri: NamedThesauri, language: str) -> list[tuple[str, str]]:
     """The name and content of each of Highwire Press's tags, and Dublin Core's for the type."""
-    record = citable(record)
-    kind = kind_of(record).csl
+    cited = Citation(record, thesauri, language)
+    record, kind = cited.record, cited.genre.csl
     pages = re.split(r" ?[-–]+ ?", record.pages, maxsplit=1)
     tags: dict[str, Iterable[object]] = {
         "citation_title": [record.title],
@@ -52,11 +43,11 @@ def citation_tags(record: Record, thesauri: NamedThesauri, language: str) -> lis
         _ISSUERS.get(kind, "citation_publisher"): [record.publisher],
         "citation_doi": [record.doi],
         "citation_isbn": record.isbn,
-        "citation_issn": identifiers(record, "issn"),
-        "citation_pmid": identifiers(record, "pmid"),
+        "citation_issn": cited.identifiers("issn"),
+        "citation_pmid": cited.identifiers("pmid"),
         "citation_language": [record.language],
-        "citation_keywords": ["; ".join(labels(record, thesauri, language))],
-        "citation_abstract": [summary(record, language)],
+        "citation_keywords": ["; ".join(cited.keywords)],
+        "citation_abstract": [cited.abstract],
         "citation_public_url": [record.url] if re.match("https?://", record.url) else [],
         "DC.type": [_ZOTERO_TYPES.get(kind, "document")],
     }

@@ -1,7 +1,7 @@
 """What all formats need to know of a record: its kind, names, labels, and text that is safe."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 from xml.sax.saxutils import escape
@@ -42,7 +42,7 @@ BOOK = Genre("BOOK", "book", "book", "am")
 THESIS = Genre("THES", "phdthesis", "thesis", "am")
 DATASET = Genre("DATA", "misc", "dataset", "mm")
 DOCUMENT = Genre("GEN", "misc", "document", "am")
-_KINDS = {  # the first whose pattern is in the genre counts
+_GENRES = {  # the first whose pattern is in the genre counts
     "chapter|section|incollection": Genre("CHAP", "incollection", "chapter", "aa"),
     "conference.?paper|inproceedings|proceedings.?(?:article|paper)": Genre(
         "CPAPER", "inproceedings", "paper-conference", "aa"
@@ -76,14 +76,6 @@ class Name(NamedTuple):
         return f"{self.family}, {self.given}" if self.given else self.family
 
 
-def kind_of(record: Record) -> Genre:
-    if record.series:
-        return DATASET
-    genre = record.genre.casefold()
-    stated = (kind for pattern, kind in _KINDS.items() if re.search(pattern, genre))
-    return next(stated, ARTICLE if record.journal else BOOK if record.isbn else DOCUMENT)
-
-
 def name_of(written: str, inverted: bool = False) -> Name:
     """Tells persons from corporate bodies by the words and shape of the name.
 
@@ -113,39 +105,57 @@ def names_of(record: Record) -> list[Name]:
     return [name for written in record.authors if (name := name_of(written, inverted)).family]
 
 
-def citable(record: Record) -> Record:
-    """The record with its edition, agency, link and page in the fields where citations look."""
-    if record.edition:  # the MARC reader ends the title with it
-        record = replace(record, title=record.title.removesuffix(f". - {record.edition}"))
-    if record.series:
-        cited = record.series.citation
-        return replace(
-            record, publisher=record.publisher or cited.agency, url=record.url or cited.link
+class Citation:
+    """A record as the formats cite it, with labels and abstract in `language` if there are any.
+
+    Its `record` has the edition, agency, link and page in the fields where citations look.
+    """
+
+    def __init__(
+        self, record: Record, thesauri: NamedThesauri, language: str, source: str = ""
+    ) -> None:
+        if record.edition:  # the MARC reader ends the title with it
+            record = replace(record, title=record.title.removesuffix(f". - {record.edition}"))
+        if record.series:
+            cited = record.series.citation
+            publisher, url = record.publisher or cited.agency, record.url or cited.link
+            record = replace(record, publisher=publisher, url=url)
+        elif record.page and not record.pages:
+            record = replace(record, pages=str(record.page))
+        self.record, self.thesauri, self.language, self.source = record, thesauri, language, source
+
+    @property
+    def genre(self) -> Genre:
+        record, written = self.record, self.record.genre.casefold()
+        if record.series:
+            return DATASET
+        stated = (genre for pattern, genre in _GENRES.items() if re.search(pattern, written))
+        return next(stated, ARTICLE if record.journal else BOOK if record.isbn else DOCUMENT)
+
+    @property
+    def abstract(self) -> str:
+        texts, own = self.record.text, self.record.language
+        return texts.get(self.language) or texts.get(own) or next(iter(texts.values()), "")
+
+    @property
+    def keywords(self) -> list[str]:
+        return list(
+            dict.fromkeys(x for scheme in self.record.subjects for x in self.labels(scheme))
         )
-    return replace(record, pages=str(record.page)) if record.page and not record.pages else record
 
+    def labels(self, scheme: Scheme) -> tuple[str, ...]:
+        ids = self.record.subjects.get(scheme, ())
+        return tuple(label(self.thesauri.get(scheme), id, self.language) for id in ids)
 
-def summary(record: Record, language: str) -> str:
-    """The text in `language` or, failing that, in the record's own."""
-    texts = record.text
-    return texts.get(language) or texts.get(record.language) or next(iter(texts.values()), "")
+    def identifiers(self, wanted: str) -> list[str]:
+        """The record's identifiers of one kind, such as "issn"."""
+        stated = (each.partition(":") for each in self.record.identifiers)
+        return [value for kind, _, value in stated if kind == wanted]
 
 
 def label(thesaurus: Thesaurus | None, id: str, language: str) -> str:
     """A concept's label or, where it has none, its notation or id."""
     return (thesaurus and (thesaurus.label(id, language) or thesaurus.notation(id))) or id
-
-
-def labels(record: Record, thesauri: NamedThesauri, language: str) -> list[str]:
-    subjects = record.subjects.items()
-    found = (label(thesauri.get(scheme), id, language) for scheme, ids in subjects for id in ids)
-    return list(dict.fromkeys(found))
-
-
-def identifiers(record: Record, wanted: str) -> Iterator[str]:
-    """A record's identifiers of one kind, such as "issn"."""
-    stated = (each.partition(":") for each in record.identifiers)
-    return (value for kind, _, value in stated if kind == wanted)
 
 
 def printable(text: str) -> str:

@@ -2,14 +2,7 @@
 
 from collections.abc import Iterable
 
-from crossvoc.federation.export.description import (
-    NamedThesauri,
-    citable,
-    labels,
-    line,
-    summary,
-    xml_text,
-)
+from crossvoc.federation.export.description import Citation, NamedThesauri, line, xml_text
 from crossvoc.sources.record import Record
 
 _NAMESPACES = (
@@ -19,14 +12,15 @@ _NAMESPACES = (
 
 def dublin_core(record: Record, thesauri: NamedThesauri, language: str) -> str:
     """An element `srw_dc:dc` that declares its namespaces. Labels are in `language`."""
-    record = citable(record)
+    cited = Citation(record, thesauri, language)
+    record = cited.record
     issue = f"({record.issue})" if record.issue else ""
     host = [record.journal, record.volume + issue, record.pages] if record.journal else []
     elements: dict[str, Iterable[object]] = {
         "title": [record.title, *record.other_titles],
         "creator": record.authors,
-        "subject": labels(record, thesauri, language),
-        "description": [summary(record, language)],
+        "subject": cited.keywords,
+        "description": [cited.abstract],
         "publisher": [record.publisher],
         "date": [record.year],
         "type": [record.genre or ("Dataset" if record.series else "")],

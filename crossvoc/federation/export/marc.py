@@ -10,13 +10,10 @@ from pymarc import Field, Indicators, Subfield
 from crossvoc.core_vectors.text.languages import language_spellings
 from crossvoc.federation.export.description import (
     THESIS,
+    Citation,
     NamedThesauri,
-    citable,
-    identifiers,
-    kind_of,
     line,
     names_of,
-    summary,
     xml_text,
 )
 from crossvoc.federation.export.marc_subjects import subject_field
@@ -30,18 +27,17 @@ _SEPARATORS = re.compile("[\x1d-\x1f]")
 _NUMBER_FIELDS = {"lccn": "010", "report": "088", "govdoc": "086", "control": "035"}
 
 
-def as_marc(
-    record: Record, thesauri: NamedThesauri, language: str, source: str = ""
-) -> pymarc.Record:
+def as_marc(cited: Citation) -> pymarc.Record:
     """A record as MARC: the original if it was read from MARC, or else made from its fields."""
+    record, language = cited.record, cited.language
     if record.original:
         marc = from_text(record.original)
     else:
         marc = pymarc.Record()
-        marc.leader = pymarc.Leader(f"00000n{kind_of(record).marc} a22000003u 4500")
-        fields = [field for field in _described(citable(record), language, source) if field.value()]
+        marc.leader = pymarc.Leader(f"00000n{cited.genre.marc} a22000003u 4500")
+        fields = [field for field in _described(cited) if field.value()]
         for scheme, ids in record.subjects.items():
-            thesaurus = thesauri.get(scheme)
+            thesaurus = cited.thesauri.get(scheme)
             fields += [subject_field(scheme, thesaurus).of(thesaurus, id, language) for id in ids]
         marc.fields = sorted(fields, key=lambda field: field.tag)
     marc.leader.coding_scheme = "a"  # Unicode
@@ -50,7 +46,7 @@ def as_marc(
 
 def marcxml(record: Record, thesauri: NamedThesauri, language: str) -> str:
     """An element `record` that declares its namespace. Labels are in `language`."""
-    return _element(as_marc(record, thesauri, language), _NAMESPACE)
+    return _element(as_marc(Citation(record, thesauri, language)), _NAMESPACE)
 
 
 def collection(records: Iterable[pymarc.Record]) -> Iterator[str]:
@@ -96,8 +92,9 @@ def _element(marc: pymarc.Record, namespace: str = "") -> str:
     return "\n".join([*lines, "</record>\n"])
 
 
-def _described(record: Record, language: str, source: str) -> Iterator[Field]:
+def _described(cited: Citation) -> Iterator[Field]:
     """All fields but the subjects. Some may be empty."""
+    record = cited.record
     yield Field("001", data=line(record.id))
     yield Field("008", data=_fixed(record))
     yield from _numbers(record)
@@ -110,15 +107,15 @@ def _described(record: Record, language: str, source: str) -> Iterator[Field]:
     yield from (data_field("246", "3 ", ("a", title)) for title in record.other_titles)
     yield data_field("250", "  ", ("a", record.edition))
     yield data_field("264", " 1", ("b", record.publisher), ("c", record.year))
-    yield data_field("502", "  ", ("a", record.genre if kind_of(record) == THESIS else ""))
-    text = line(summary(record, language))
+    yield data_field("502", "  ", ("a", record.genre if cited.genre == THESIS else ""))
+    text = line(cited.abstract)
     opening = text.encode()[:SUMMARY_BYTES].decode(errors="ignore")
     yield data_field("520", "  ", ("a", text if opening == text else f"{opening}…"))
     place = {"vol.": record.volume, "no.": record.issue, "p.": record.pages}
     within = ", ".join(f"{word} {number}" for word, number in place.items() if number)
-    issn = next(identifiers(record, "issn"), "") if record.journal else ""
+    issn = "".join(cited.identifiers("issn")[:1]) if record.journal else ""
     yield data_field("773", "0 ", ("t", record.journal), ("g", within), ("x", issn))
-    yield data_field("786", "1 ", ("t", source))
+    yield data_field("786", "1 ", ("t", cited.source))
     yield data_field("852", "  ", ("h", record.call_number))
     yield data_field("856", "40", ("u", record.url))
 

@@ -20,6 +20,7 @@ COMPRESSED = IndexVectors(128, nonzeros=4)
 # one by one, and for much in their inner product.
 TRAINING = Training(units=16, decay=0.3, noise=0, gain=0.1)
 STEPS_PER_QUERY, MOST_STEPS = 3, 600  # more steps would learn a few queries by heart
+SURE = 2.0  # standard errors: a one-sided paired t-test at about 2.5%
 MOST_JUDGED = DOCUMENTS_PER_QUERY // 3  # of the documents kept for one query
 
 CosimirInputs = tuple[Floats, Floats, Floats]
@@ -39,7 +40,10 @@ def reciprocal_ranks(scores: Floats, sources: Places) -> Floats:
 def cosimir_inputs(
     pool: Pool, found: Signals, hashes: Hashes, votes: Floats | None = None
 ) -> CosimirInputs:
-    """`votes` has two columns: from similar queries that found a record relevant, and not."""
+    """The query and the best records as short dense vectors, and each record's signals.
+
+    `votes` has two columns: from similar queries that found a record relevant, and not.
+    """
 
     def compressed(rows: Matrix) -> Floats:
         used, rows = sparse.compacted(rows)
@@ -51,11 +55,8 @@ def cosimir_inputs(
         [3 * scores / (scores.max(initial=0) + sparse.TINY), found.table, votes]
     )
     query = compressed(sparse.stacked([found.profile], len(hashes)))[0]
-    return (
-        query,
-        compressed(pool.vectors(found.best)).astype(np.float16),
-        matches.astype(np.float32),
-    )
+    records = compressed(pool.vectors(found.best)).astype(np.float16)
+    return query, records, matches.astype(np.float32)
 
 
 def by_cosimir(network: Cosimir, inputs: CosimirInputs, found: Signals) -> Floats:
@@ -87,12 +88,12 @@ def trained_cosimir(samples: Sequence[Judged], earlier: Cosimir | None = None) -
     )
 
 
-def is_sure_gain(differences: Floats, errors: float) -> bool:
-    """Whether their mean is above 0 by so many of its standard errors (a paired t-test)."""
+def is_sure_gain(differences: Floats, errors: float = SURE) -> bool:
+    """Whether the mean difference is above 0 by so many standard errors (a paired t-test)."""
     return bool(differences.mean() > errors * differences.std(ddof=1) / len(differences) ** 0.5)
 
 
 def average_precision(scores: Floats, good: Floats, total: float) -> float:
-    """Of the order that `scores` gives, where `total` good items exist."""
+    """Average precision of the order that `scores` gives, where `total` good items exist."""
     ranks = np.flatnonzero(good[np.argsort(-scores, kind="stable")] > 0) + 1
     return float(np.sum(np.arange(1, len(ranks) + 1) / ranks) / total)

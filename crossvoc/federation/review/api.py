@@ -1,8 +1,7 @@
 """`Federation.review`: browsing concepts, and deciding on mappings and inferred subjects."""
 
-import getpass
 from collections.abc import Callable, Collection, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from typing import Unpack
 
 from crossvoc.core_vectors.term_vector import Relation
@@ -27,7 +26,7 @@ from crossvoc.federation.review.results import (
 from crossvoc.federation.search.options import CUT, Options
 from crossvoc.federation.store.snapshot import Snapshot
 from crossvoc.federation.store.subject_file import SubjectVerdict
-from crossvoc.thesauri.concordance import Link, Signature
+from crossvoc.thesauri.concordance import Link
 from crossvoc.thesauri.mappings import LinkFormat as LinkFormat
 from crossvoc.thesauri.mappings import write_links
 
@@ -116,7 +115,7 @@ class Review:
         `ConflictError`. The reviewer is by default the login name.
         """
         with self._names() as names:
-            signed = _signature(reviewer, comment)
+            signed = deciding.signature(reviewer, comment)
             return deciding.decide(
                 names, verdict, (source, target), relation, instead, signed, seen
             )
@@ -153,7 +152,7 @@ class Review:
     ) -> SubjectDecision | None:
         """Confirm or refuse a subject of one record, as `decide` does. Gives what then stands."""
         with self._names() as names:
-            signed = _signature(reviewer, comment)
+            signed = deciding.signature(reviewer, comment)
             return subjects.decide(names, verdict, (source, id), subject, signed, seen)
 
     def subject_decisions(self) -> list[SubjectDecision]:
@@ -195,9 +194,3 @@ class Review:
     def _names(self, language: str | None = None) -> Iterator[Names]:
         with self._in_use() as snapshot:
             yield Names(snapshot, language, public=self._public)
-
-
-def _signature(reviewer: str | None, comment: str) -> Signature:
-    with suppress(KeyError, OSError):  # a container's user may have no name
-        reviewer = getpass.getuser() if reviewer is None else reviewer
-    return deciding.signature(reviewer or "", comment)

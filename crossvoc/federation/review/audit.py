@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector
+from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.federation.review.mappings import Mappings
 from crossvoc.federation.review.naming import Names
-from crossvoc.federation.review.proposals import Proposer, curated_pairs, undecided
+from crossvoc.federation.review.proposals import Proposer, curated_pairs, stated_targets, undecided
 from crossvoc.federation.review.queue import IMPLYING, LEARNED
 from crossvoc.federation.review.results import Audit, Contradiction, Gap
 from crossvoc.files.errors import UsageError
@@ -53,15 +53,11 @@ class _Auditor:
             unmapped=list(self._gaps(source, target, max(limit, 0))),
         )
 
-    def _stated(self, concept: Term, to: Scheme) -> list[Term]:
-        asked = TermVector(concept.scheme, (concept.weighing(1.0),))
-        return list(self._mapper.hop(asked, to, stated=True))
-
     def _checks(self, source: Scheme, to: Scheme) -> Iterator[Contradiction]:
         """Each mapping that no reviewer has decided on, with what the records say."""
         names, evidence = self._names, self._evidence
         for concept in evidence.by_frequency(source, LEAST_RECORDS):
-            for term in self._stated(concept, to):
+            for term in stated_targets(self._mapper, concept, to):
                 if term.relation not in IMPLYING or self._mappings.decision(concept, term):
                     continue
                 records, counts = evidence.cooccurrences(concept, to)
@@ -79,11 +75,13 @@ class _Auditor:
                 )
 
     def _gaps(self, source: Scheme, to: Scheme, limit: int) -> Iterator[Gap]:
-        used, mappings = self._evidence.by_frequency(source, 1), self._mappings
-        concepts = list(islice((each for each in used if not self._stated(each, to)), limit))
-        proposer = Proposer(
-            self._evidence, undecided(self._names.snapshot), (source, to), self._mapper
+        used, mappings, mapper = (
+            self._evidence.by_frequency(source, 1),
+            self._mappings,
+            self._mapper,
         )
+        concepts = list(islice((c for c in used if not stated_targets(mapper, c, to)), limit))
+        proposer = Proposer(self._evidence, undecided(self._names.snapshot), (source, to), mapper)
         for concept, found in zip(concepts, proposer.of(concepts, LEARNED, 0), strict=True):
             best = (each for each in found if not mappings.decision(concept, each.target))
             yield Gap(

@@ -1,17 +1,20 @@
 """Accepting, rejecting and correcting a mapping, and taking that back."""
 
+import getpass
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import get_args
 
-from crossvoc.core_vectors.term_vector import Relation, Term, TermVector
+from crossvoc.core_vectors.term_vector import Relation, Term
 from crossvoc.federation.review.evidence import Evidence
+from crossvoc.federation.review.mappings import accepted_relation
 from crossvoc.federation.review.naming import Names, sides
-from crossvoc.federation.review.proposals import undecided
+from crossvoc.federation.review.proposals import stated_targets, undecided
 from crossvoc.federation.review.results import Decision, SubjectDecision, Verdict
 from crossvoc.federation.store.decision_file import Change, TermPair, pair_of
 from crossvoc.files.errors import UsageError
-from crossvoc.thesauri.concordance import INVERSE, Link, Signature
+from crossvoc.thesauri.concordance import Link, Signature
 from crossvoc.thesauri.mappings import one_line
 
 Written = tuple[str, str]
@@ -29,8 +32,11 @@ class ConflictError(UsageError):
         """The decisions that were not seen. Their versions, as `seen`, let them be replaced."""
 
 
-def signature(reviewer: str, comment: str) -> Signature:
-    """The reviewer and comment, with the present time."""
+def signature(reviewer: str | None, comment: str) -> Signature:
+    """The reviewer, by default the login name, and the comment, with the present time."""
+    with suppress(KeyError, OSError):  # a container's user may have no name
+        reviewer = getpass.getuser() if reviewer is None else reviewer
+    reviewer = reviewer or ""
     if len(reviewer) > LONGEST_NAME or len(comment) > LONGEST_COMMENT:
         raise UsageError(
             f"A name may have {LONGEST_NAME} characters, and a comment {LONGEST_COMMENT:,}."
@@ -81,20 +87,17 @@ def decide(
             return Change(verdict, signed, *_undone(names, pairs[0], in_force))
         if verdict == "forget":
             return Change(verdict, signed, [_required(in_force.get(pairs[0]))], [])
-        made = [(other, verdict == "reject"), *([(better, False)] if better else [])]
-        links = [
-            _link(
-                names, one, to, None if rejected else relation or _default(names, one, to), signed
-            )
-            for to, rejected in made
-        ]
+        links = [_link(names, one, other, None, signed)] if verdict == "reject" else []
+        if accepted := other if verdict == "accept" else better:
+            how = relation or _default_relation(names, one, accepted)
+            links.append(_link(names, one, accepted, how, signed))
         return Change(verdict, signed, standing, links)
 
     return list(map(names.decision, names.snapshot.decisions.change(plan).after))
 
 
 def decisions(names: Names) -> list[Decision]:
-    """In the order in which they took effect."""
+    """All decisions on mappings, in the order in which they took effect."""
     file = names.snapshot.decisions
     return [
         names.decision(each, in_force=bool(today))
@@ -135,14 +138,12 @@ def _required(link: Link | None) -> Link:
     return link
 
 
-def _default(names: Names, one: Term, other: Term) -> Relation:
+def _default_relation(names: Names, one: Term, other: Term) -> Relation:
     """The relation of a pair: as accepted before, or else as curated, or else close."""
     link = names.snapshot.decisions.in_force().get(frozenset((one[:2], other[:2])))
     if link and link.relation and not link.rejected:
-        is_reversed = sides(link)[0][:2] != one[:2]
-        return INVERSE.get(link.relation, link.relation) if is_reversed else link.relation
-    asked = TermVector(one.scheme, (one,))
-    stated = undecided(names.snapshot).hop(asked, other.scheme, stated=True)
+        return accepted_relation(one, link)
+    stated = stated_targets(undecided(names.snapshot), one, other.scheme)
     return next((term.relation for term in stated if term.id == other.id), None) or "close"
 
 

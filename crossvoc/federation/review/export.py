@@ -8,7 +8,7 @@ from crossvoc.core_vectors.term_vector import Term, TermVector, language_of
 from crossvoc.federation.review.evidence import Evidence
 from crossvoc.federation.review.mappings import Mappings
 from crossvoc.federation.review.naming import Names
-from crossvoc.federation.review.proposals import Proposal, Proposer, is_stated, undecided
+from crossvoc.federation.review.proposals import Proposal, Proposer, as_vector, is_stated, undecided
 from crossvoc.files.errors import UsageError
 from crossvoc.thesauri.concordance import Link
 
@@ -40,18 +40,16 @@ def concordance(
         """Each concept's mappings. Only those with enough records are asked for learned ones."""
         asked = [each for each in concepts if evidence.with_scheme(each, target) >= least]
         if language_of(target):
-            mapped = (interpreter.map(TermVector(source, (each,)), target) for each in asked)
+            mapped = (interpreter.map(as_vector(each), target) for each in asked)
             found = [list(map(Proposal, own)) for own in mapped]
         else:
             most = limit + max(len(decided[each.id]) for each in concepts)
             proposer = Proposer(evidence, mapper, (source, target), interpreter.mapper)
             found = proposer.of(asked, 2 * most, min_confidence)
         learned = dict(zip(asked, found, strict=True))
+        curated = interpreter.mapper.curated
         for each in concepts:
-            curated = interpreter.mapper.curated
-            yield learned.get(each) or list(
-                map(Proposal, curated(TermVector(source, (each,)), target))
-            )
+            yield learned.get(each) or list(map(Proposal, curated(as_vector(each), target)))
 
     def links_of(concepts: list[Term]) -> list[Link]:
         mappings, links = Mappings(names), list[Link]()

@@ -171,6 +171,11 @@ def basis_of(target: Term) -> Literal["learned", "curated", "label", "added"]:
 def _relation(concept: Term, target: Term, decided: Link | None) -> Relation | None:
     if not decided or decided.rejected:
         return None if language_of(target.scheme) else relation_of(target)
+    return accepted_relation(concept, decided)
+
+
+def accepted_relation(concept: Term, decided: Link) -> Relation:
+    """The relation of an accepted mapping, as seen from the one of its sides that is given."""
     relation = decided.relation or "close"
     is_reversed = (decided.source_scheme, decided.source) != concept[:2]
     return INVERSE.get(relation, relation) if is_reversed else relation

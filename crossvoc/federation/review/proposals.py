@@ -37,6 +37,15 @@ def relation_of(term: Term) -> Relation | None:
     return term.relation if len(term.trail()) == 2 else None
 
 
+def as_vector(term: Term) -> TermVector:
+    return TermVector(term.scheme, (term.weighing(1.0),))
+
+
+def stated_targets(mapper: Mapper, term: Term, to: Scheme) -> list[Term]:
+    """The terms of a scheme to which people have mapped this one."""
+    return list(mapper.hop(as_vector(term), to, stated=True))
+
+
 def undecided(snapshot: Snapshot, methods: Collection[str] | None = None) -> Mapper:
     """A mapper that knows nothing of reviewers' decisions."""
     if methods is not None:
@@ -91,8 +100,7 @@ class Proposer:
             return {}
         everything = TermVector(to, tuple(Term(to, id) for id in mapper.thesauri[to].ids))
         ids = sorted(term.id for term in mapper.hop(everything, self.source, stated=True))
-        asked = (TermVector(self.source, (Term(self.source, id),)) for id in ids)
-        return {one.terms[0].id: list(mapper.hop(one, to, stated=True)) for one in asked}
+        return {id: stated_targets(mapper, Term(self.source, id), to) for id in ids}
 
     @cached_property
     def _detours(self) -> list[Route]:
@@ -117,16 +125,11 @@ class Proposer:
     def _hop(
         self, mapper: Mapper, concepts: Sequence[Term], to: Scheme, most: int
     ) -> list[list[Term]]:
-        asked = [TermVector(each.scheme, (each._replace(weight=1.0),)) for each in concepts]
+        """Each concept's targets, without the inferred ones that share no record with it."""
+        found = mapper.hop_each(list(map(as_vector, concepts)), to, most + SPARE)
         return [
-            [
-                term
-                for term in found
-                if not term.probability or self._evidence.together(concept, term)
-            ]
-            for concept, found in zip(
-                concepts, mapper.hop_each(asked, to, most + SPARE), strict=True
-            )
+            [term for term in own if not term.probability or self._evidence.together(concept, term)]
+            for concept, own in zip(concepts, found, strict=True)
         ]
 
     def _by_concepts(self, concepts: Sequence[Term], route: Route) -> list[list[Proposal]]:
@@ -151,8 +154,7 @@ class Proposer:
 
     def _by_words(self, concepts: Sequence[Term], route: Route) -> list[list[Proposal]]:
         mapper, matrices = self._through, self._through.matrices
-        asked = (TermVector(self.source, (each._replace(weight=1.0),)) for each in concepts)
-        worded = [mapper.hop(each, route[1]).strongest(PASSED_ON) for each in asked]
+        worded = [mapper.hop(as_vector(each), route[1]).strongest(PASSED_ON) for each in concepts]
 
         def proposal(concept: Term, words: Sequence[Term], target: Term) -> Proposal:
             own = sparse.Sparse.of([self._evidence.column(target)])

@@ -30,6 +30,7 @@ from crossvoc.federation.review.results import Queue, Queued
 from crossvoc.federation.store.snapshot import Snapshot
 from crossvoc.files.errors import UsageError, suggestion
 from crossvoc.thesauri.concordance import Link
+from crossvoc.thesauri.thesaurus import Thesaurus
 from crossvoc.transformers.graph import Pair
 
 Standing = Literal["open", "accepted", "rejected", "decided", "all"]
@@ -102,7 +103,7 @@ class _QueueItems:
             new = [Term(source, id) for id in used[:concepts] if id not in self._proposed]
             found = Proposer(evidence, self._mapper, self._pair).of(new, LEARNED, LEAST_WEIGHT)
             for concept, own in zip(new, found, strict=True):
-                self._proposed[concept.id] = [entry(evidence, concept, each) for each in own]
+                self._proposed[concept.id] = [_prioritised(evidence, concept, each) for each in own]
             chosen = {id: own for id, own in self._curated.items() if passes(id)}
             chosen |= {id: self._proposed[id] for id in used[:concepts]}
         entries = (each for own in chosen.values() for each in own)
@@ -114,7 +115,7 @@ class _QueueItems:
         evidence = Evidence(self._snapshot)
         stated = Proposer(evidence, self._mapper, self._pair).curated(self._pair[1])
         return {
-            id: [entry(evidence, Term(self._pair[0], id), Proposal(term)) for term in own]
+            id: [_prioritised(evidence, Term(self._pair[0], id), Proposal(term)) for term in own]
             for id, own in stated.items()
         }
 
@@ -138,12 +139,10 @@ class _QueueItems:
         return [ids[at] for at in order[~thesaurus.arrays["flags.deprecated"][order]].tolist()]
 
 
-def entry(evidence: Evidence, concept: Term, proposal: Proposal) -> _QueueItem:
+def _prioritised(evidence: Evidence, concept: Term, proposal: Proposal) -> _QueueItem:
     target = proposal.target
-    records, of = (
-        affected(evidence, concept, proposal),
-        evidence.with_scheme(concept, target.scheme),
-    )
+    records = affected(evidence, concept, proposal)
+    of = evidence.with_scheme(concept, target.scheme)
     if not is_stated(target):
         doubt = 4 * min(target.weight, 1) * (1 - min(target.weight, 1))
     elif of and relation_of(target) in IMPLYING:
@@ -153,6 +152,11 @@ def entry(evidence: Evidence, concept: Term, proposal: Proposal) -> _QueueItem:
     # The fraction orders those that affect no record here, though they may on a server.
     priority = (records + (of + 1) / (of + 100)) * doubt
     return _QueueItem(priority, concept, proposal, records, basis_of(target))
+
+
+def _folded_names(thesaurus: Thesaurus) -> dict[str, str]:
+    names = ((c.id, [c.notation, *map(" ".join, c.labels.values())]) for c in thesaurus)
+    return {id: fold(" ".join(own) or id) for id, own in names}
 
 
 class MappingQueue:
@@ -168,7 +172,7 @@ class MappingQueue:
         entries, self._left_out = kept.of(passes, selection.concepts)
         known = {(each.concept.id, each.proposal.target.id) for each in entries}
         entries += [
-            entry(self._mappings.evidence, concept, Proposal(other))
+            _prioritised(self._mappings.evidence, concept, Proposal(other))
             for concept, other in self._mappings.decided(self._pair[0])
             if other.scheme == self._pair[1]
             if (concept.id, other.id) not in known and passes(concept.id)
@@ -227,15 +231,7 @@ class MappingQueue:
             top = names.term(source, selection.below).id
             allowed = {top, *thesaurus.descendants(top)}
         if words:
-            written = names.snapshot.once(
-                ("names", source),
-                lambda: {
-                    c.id: fold(
-                        " ".join([c.notation or "", *map(" ".join, c.labels.values())]) or c.id
-                    )
-                    for c in thesaurus
-                },
-            )
+            written = names.snapshot.once(("names", source), lambda: _folded_names(thesaurus))
             found = (id for id, name in written.items() if all(word in name for word in words))
             allowed = set(found) if allowed is None else allowed.intersection(found)
         return (lambda _: True) if allowed is None else allowed.__contains__
