@@ -12,7 +12,7 @@ from crossvoc.core_vectors.stored import Stored, array_field
 
 
 class CompactVectors(Stored):
-    """Directions only, rounded so that a cosine is off by about .001.
+    """The directions of vectors, quantised so that a cosine is off by about .001.
 
     >>> vectors = CompactVectors.of([np.array([[3.0, 4.0], [0.0, 2.0]])], 2, dimension=2)
     >>> print(vectors.cosines(np.array([1.0, 0.0]), np.array([0, 1])).round(2))
@@ -24,7 +24,7 @@ class CompactVectors(Stored):
 
     @classmethod
     def of(cls, batches: Iterable[Vectors], count: int, dimension: int) -> Self:
-        """From `count` vectors in batches, so that they are never all in memory as floats."""
+        """Quantise `count` vectors in batches, so that they are never all in memory as floats."""
         codes, lengths = np.zeros((count, dimension), np.int8), np.zeros(count, np.float32)
         done = 0
         for batch in batches:
@@ -37,7 +37,7 @@ class CompactVectors(Stored):
         return cls.from_fields(codes=codes, lengths=lengths)
 
     def cosines(self, query: Floats, rows: Places | slice = slice(None)) -> Floats:
-        """Between the query and each of these rows; 0 where either is empty."""
+        """The cosine of the query with each of these rows; 0 where either is empty."""
         products = np.einsum("ij,j->i", self.codes[rows], normalise(query).astype(np.float32))
         cosines: Floats = products / (self.lengths[rows] + TINY)
         return cosines

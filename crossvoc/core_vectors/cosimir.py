@@ -33,6 +33,8 @@ class Judged(NamedTuple):
 
 
 class Training(NamedTuple):
+    """The settings of backpropagation."""
+
     units: int = 32
     steps: int = 600
     rate: float = 0.01
@@ -48,7 +50,7 @@ DEFAULT_TRAINING = Training()
 
 
 class Cosimir(Stored):
-    """Learned from graded judgements by backpropagation. Relevance runs from 0 to 1.
+    """A network that scores documents for a query from 0 to 1, learned from graded judgements.
 
     Here the second term is what counts, whatever the cosine says:
 
@@ -72,14 +74,14 @@ class Cosimir(Stored):
     def in_one_scheme(
         cls, judged: Sequence[Judged], training: Training = DEFAULT_TRAINING
     ) -> "Cosimir":
-        """Query and document have the same terms, so each term's product is an input too."""
+        """Train on queries and documents with the same terms, whose products are inputs too."""
         return cls._untrained(judged, training, shared=True).trained(judged, training)
 
     @classmethod
     def in_two_schemes(
         cls, judged: Sequence[Judged], training: Training = DEFAULT_TRAINING
     ) -> "Cosimir":
-        """With no transformation: the hidden layer learns which terms go together.
+        """Train on queries and documents with different terms, which the hidden layer connects.
 
         >>> documents = [[1, 0, 0], [0, 1, 0], [0, 0, 1]]
         >>> judged = [Judged([1, 0], documents, [0, 0, 1]), Judged([0, 1], documents, [1, 0, 0])]
@@ -95,7 +97,7 @@ class Cosimir(Stored):
         judged: Sequence[Judged],
         training: Training = DEFAULT_TRAINING,
     ) -> "Transformed":
-        """The transformation first takes the documents into the scheme of the queries.
+        """Train on documents that a transformation has taken into the queries' scheme.
 
         >>> documents = [[1, 0, 0], [0, 1, 0], [0, 0, 1]]
         >>> transformation = Transformation.fit(documents, [[0, 1], [0, 0], [1, 0]])
@@ -114,7 +116,7 @@ class Cosimir(Stored):
         return self._forward((inputs - self.centre) * self.scale)[1]
 
     def trained(self, judged: Sequence[Judged], training: Training = DEFAULT_TRAINING) -> "Cosimir":
-        """A copy that has learned on. The highest grade is relevance 1."""
+        """A copy, trained further on these judgements. The highest grade is relevance 1."""
         grades, rng = _relevances(judged), np.random.default_rng(0)
         copy = Cosimir({name: array.copy() for name, array in self.arrays.items()})
         weights = [copy.arrays[name] for name in _WEIGHTS]
@@ -146,7 +148,7 @@ class Cosimir(Stored):
 
     @classmethod
     def _untrained(cls, judged: Sequence[Judged], training: Training, *, shared: bool) -> "Cosimir":
-        """It ranks by the sum of the matches, so a few judgements cannot lead it far astray."""
+        """A network that ranks by the sum of the matches, as a safe start for few judgements."""
         mean, rng = np.concatenate(_relevances(judged)).mean(), np.random.default_rng(0)
         query, documents, _, matches = judged[0]
         shape = np.array([np.size(query), np.shape(documents)[-1], 0, shared])

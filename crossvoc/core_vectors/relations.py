@@ -29,7 +29,7 @@ class Relation(NamedTuple):
 
 
 def neighbour_relations(text: str, language: str) -> list[Relation]:
-    """With no parser, content words that follow one another in a clause pass for noun phrases.
+    """Adjacent content words of a clause as noun phrases, which needs no parser.
 
     >>> [relation[1:] for relation in neighbour_relations("Dog bites the man. Man sues.", "en")]
     [('dog', 'bite'), ('bite', 'man'), ('man', 'sue')]
@@ -56,7 +56,7 @@ class RelationTable(Stored):
         texts: Iterable[Iterable[Relation]],
         idf: Callable[[Sequence[str]], Floats] = lambda stems: np.ones(len(stems)),
     ) -> Self:
-        """A relation weighs its count times the mean idf of its two stems.
+        """Tabulate relations, each weighted by its count times the mean idf of its two stems.
 
         Most relations occur once, so their own frequencies would say little.
         """

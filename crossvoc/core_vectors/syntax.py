@@ -92,7 +92,7 @@ def _passages(text: str) -> Iterator[tuple[str, bool]]:
 
 
 def _with_conjuncts(token: "Token") -> list["Token"]:
-    """In "dogs and cats bite", cats bite too."""
+    """A word and those coordinated with it: in "dogs and cats bite", cats bite too."""
     return [token, *(t for t in token.conjuncts if t.i > token.i and t.pos_ != "VERB")]
 
 
@@ -105,7 +105,7 @@ _ENGLISH: dict[str, Kind] = {
 
 
 def _english(token: "Token") -> Iterator[Dependency]:
-    """By the ClearNLP labels."""
+    """The relations of an English word with its head, by the ClearNLP labels."""
     label, head = token.dep_, token.head
     if label == "pobj" and head.dep_ == "agent":
         yield "subject_verb", token, head.head
@@ -119,7 +119,7 @@ def _english(token: "Token") -> Iterator[Dependency]:
 
 
 def _german(token: "Token") -> Iterator[Dependency]:
-    """By the TIGER labels, in which a subject hangs on the auxiliary."""
+    """The relations of a German word, by the TIGER labels: a subject hangs on the auxiliary."""
     label, head = token.dep_, token.head
     if label == "nk" and head.dep_ == "sbp":
         yield "subject_verb", token, head.head

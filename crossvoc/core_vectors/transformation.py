@@ -38,7 +38,7 @@ class Transformation(Stored):
 
     @classmethod
     def fit(cls, inputs: ArrayLike, targets: ArrayLike, units: int = 64) -> "Transformation":
-        """Each row is one object: in the scheme to start from, and in the one to reach."""
+        """Train on objects in rows, described in the scheme to start from and the one to reach."""
         x: Floats = np.asarray(inputs, np.float32)
         y: Floats = np.asarray(targets, np.float32)
         if x.ndim != 2 or y.ndim != 2 or not 0 < len(x) == len(y):

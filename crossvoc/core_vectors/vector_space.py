@@ -74,11 +74,11 @@ class VectorSpace:
         self.ids += records
 
     def idf(self, terms: Iterable[str]) -> Floats:
-        """0 for a term that no record has."""
+        """ln(N / df) of each term; 0 for one that no record has."""
         return np.append(self._idf(), 0)[[self._terms.get(term, -1) for term in terms]]
 
     def context_vectors(self, terms: Iterable[str]) -> Vectors:
-        """At their natural lengths, one in each row; zeros for an unknown term."""
+        """The terms' context vectors at their natural lengths; zeros for an unknown term."""
         if self.representation not in ("dor", "tcor"):
             raise ValueError('only "dor" and "tcor" have context vectors')
         return self._contexts().sums(self._count([[term] for term in terms]))

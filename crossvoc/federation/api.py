@@ -77,7 +77,7 @@ class Federation:
         *,
         graphs: Mapping[str, Graph] | None = None,
     ) -> Self:
-        """`store` need not exist yet. By default it is .crossvoc, or .crossvoc-NAME for NAME.toml.
+        """Read a configuration. `store` defaults to .crossvoc, or .crossvoc-NAME for NAME.toml.
 
         `graphs` are rdflib graphs to use for declared thesauri, by name.
         """
@@ -92,7 +92,7 @@ class Federation:
 
     @property
     def config(self) -> Config:
-        """As its file now has it or, if that is broken, as it last was."""
+        """The configuration as its file now has it or, if that is broken, as it last was."""
         if self._follows_file:
             stamp = file_stamp(self._config.file)
             if stamp == self._config.stamp:
@@ -350,7 +350,7 @@ class Federation:
             return snapshot.member(source).get(local.present_id(id) if local else id)
 
     def dimensions(self, source: str, id: str) -> list[SeriesDimension]:
-        """Those in which a series' data set varies, with the series that each value leads to."""
+        """The dimensions in which a series' data set varies, with each value's series."""
         with self._in_use() as snapshot:
             return datasets.dimensions(snapshot, source, id)
 
@@ -381,7 +381,7 @@ class Federation:
             snapshot.feedback.add([judgement(snapshot, query, source, id, grade, language)])
 
     def judgements(self, query: str) -> list[Judgement]:
-        """Those in force for a query, in any language."""
+        """The judgements in force for a query, in any language."""
         with self._in_use() as snapshot:
             judged, asked = snapshot.feedback.in_force().judgements, same_query(plain(query).text)
             return [each for each in judged if same_query(each.query) == asked]

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, SerializeAsAny
 from crossvoc.core_vectors.text.languages import language_code
 from crossvoc.federation.merge_settings import MergeSettings
 from crossvoc.federation.query import RESERVED_FIELDS
-from crossvoc.federation.toml_file import Key, TomlFile
+from crossvoc.federation.toml_file import KeyPath, TomlFile
 from crossvoc.files.errors import InputError, Place, suggestion
 from crossvoc.files.members import expand
 from crossvoc.files.writing import file_stamp
@@ -123,7 +123,7 @@ class Config(BaseModel):
                 if not _exists(self.folder, pattern):
                     raise self._toml.error((*key, "path"), _missing(self.folder, pattern))
 
-    def _tables(self) -> Iterator[tuple[Key, BaseModel]]:
+    def _tables(self) -> Iterator[tuple[KeyPath, BaseModel]]:
         for section in ("thesauri", "concordances", "corpora", "sources"):
             for name, settings in getattr(self, section).items():
                 yield (section, name), settings
@@ -160,7 +160,7 @@ def _has_configuration(path: Path) -> bool:
     return path.with_suffix(".toml").is_file() or path.with_suffix("").is_file()
 
 
-def _with_language_code(toml: TomlFile, key: Key) -> dict[str, Any]:
+def _with_language_code(toml: TomlFile, key: KeyPath) -> dict[str, Any]:
     table = dict(toml.value(key))
     if isinstance(written := table.get("language"), str):
         if not re.fullmatch(r"\s*\w[\w.-]*\s*", written):
@@ -176,7 +176,7 @@ def _named_tables(toml: TomlFile, section: str) -> dict[str, dict[str, Any]]:
     raise toml.error((section,), f"Give each entry a table with its name: [{section}.NAME].")
 
 
-def _settings(toml: TomlFile, key: Key, plugins: EntryPoints) -> BaseModel:
+def _settings(toml: TomlFile, key: KeyPath, plugins: EntryPoints) -> BaseModel:
     table = _with_language_code(toml, key)
     if key[0] == "thesauri":
         return toml.validate(ThesaurusSettings, key, table)
@@ -197,7 +197,7 @@ def _settings(toml: TomlFile, key: Key, plugins: EntryPoints) -> BaseModel:
 
 
 def _check_names(config: Config, toml: TomlFile) -> None:
-    taken: dict[Key, Key] = {}
+    taken: dict[KeyPath, KeyPath] = {}
     for key, _ in config._tables():
         section, name = key
         spaces = "" if section == "thesauri" else " "

@@ -21,7 +21,7 @@ from crossvoc.federation.same_work import (
     item_identifiers,
     letters,
     link,
-    main_title,
+    title_proper,
 )
 from crossvoc.sources.record import Record
 
@@ -31,7 +31,7 @@ MAX_CLUSTER = 8 * MAX_BLOCK  # so many linked records are no longer taken for on
 CACHED = 50_000  # descriptions, of about 1 kB each
 
 Pair = tuple[int, int]
-Works = dict[int, tuple[int, ...]]
+WorkOfRow = dict[int, tuple[int, ...]]
 """For each row, the rows of its work."""
 Describe = Callable[[int], ComparedFields]
 
@@ -46,7 +46,7 @@ def work_keys(record: Record) -> list[int]:
     """A record's WIDTH blocking keys, 0 for none. Records of one work share at least one."""
     if record.series or record.part_of:
         return [0] * WIDTH
-    main = main_title(record.title)
+    main = title_proper(record.title)
     names = [letters(record.title), letters(main) if main != record.title else ""]
     names += item_identifiers(record)
     keys = [xxh3_64_intdigest(name.encode(errors="replace")) if name else 0 for name in names]
@@ -124,7 +124,7 @@ def _works(
     rows: list[int], links: dict[Pair, MatchedBy], describe: Describe
 ) -> set[tuple[int, ...]]:
     """Splits linked rows into works that hold no contradiction. Identifiers decide first."""
-    work: Works = {row: (row,) for row in rows}
+    work: WorkOfRow = {row: (row,) for row in rows}
     for kind in MatchedBy:
         pairs = [pair for pair in combinations(rows, 2) if pair in links and links[pair] <= kind]
         apart: dict[int, set[int]] = defaultdict(set)
@@ -138,7 +138,7 @@ def _works(
     return {each for each in work.values() if len(each) > 1}
 
 
-def _join(work: Works, pairs: list[Pair], apart: dict[int, set[int]]) -> None:
+def _join(work: WorkOfRow, pairs: list[Pair], apart: dict[int, set[int]]) -> None:
     """Joins the works of each pair, but none that fits two rows which must stay apart."""
 
     def clash(some: Collection[int], others: Collection[int]) -> bool:

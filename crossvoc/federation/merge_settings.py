@@ -19,7 +19,7 @@ class MergeSettings(BaseModel):
     """A sentence encoder's folder, from that of the configuration, or its name on the hub."""
 
     def parsed_languages(self) -> list[str]:
-        """Those whose relations a build would take from a parser, with what is installed now."""
+        """The languages whose relations a build would parse, with what is installed now."""
         from crossvoc.core_vectors.syntax import MODELS, has_parser  # too heavy for `--help`
 
         return list(filter(has_parser, MODELS)) if self.relations else []

@@ -125,7 +125,8 @@ def letters(text: str) -> str:
     return _joined(text[article.end() :] if (article := _ARTICLE.match(text)) else text)
 
 
-def main_title(title: str) -> str:
+def title_proper(title: str) -> str:
+    """The title up to its first subtitle, parallel title or statement of responsibility."""
     found = _SUBTITLE.search(title, 1)
     return title[: found.start()] if found else title
 
@@ -329,7 +330,7 @@ def _name_parts(name: str) -> tuple[str, ...]:
 
 
 def _number(written: str) -> str:
-    """Of an edition, volume or range of pages: the first number, or else the words.
+    """The first number in an edition, volume or range of pages, or else its words.
 
     >>> _number("2nd rev. ed."), _number("Second edition"), _number("Vol. II"), _number("S017-29")
     ('2', '2', '2', '17')

@@ -15,7 +15,7 @@ from crossvoc.files.members import members
 
 MAX_BYTES = 1 << 20  # room for some ten thousand sources
 
-Key = tuple[str, ...]
+KeyPath = tuple[str, ...]
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -38,10 +38,10 @@ class TomlFile:
             problem = "A value is too long or too deeply nested for a configuration."
             raise InputError(Place(str(file)), problem) from None
 
-    def value(self, key: Key) -> Any:
+    def value(self, key: KeyPath) -> Any:
         return _look_up(self.data, key)
 
-    def place(self, key: Key) -> Place:
+    def place(self, key: KeyPath) -> Place:
         """The line of the key, or else of the nearest table around it."""
         while key and self.value(key) is None:
             key = key[:-1]
@@ -58,10 +58,10 @@ class TomlFile:
 
         return Place(self.name, bisect_left(range(len(self.lines)), True, key=is_set_by))
 
-    def error(self, key: Key, message: str) -> InputError:
+    def error(self, key: KeyPath, message: str) -> InputError:
         return InputError(self.place(key), message)
 
-    def validate(self, model: type[Model], key: Key, table: Mapping[str, Any]) -> Model:
+    def validate(self, model: type[Model], key: KeyPath, table: Mapping[str, Any]) -> Model:
         """Check the table at `key`. A misspelt key is named before the one that it leaves unset."""
         try:
             return model.model_validate(table)
@@ -84,13 +84,13 @@ class TomlFile:
         raise self.error((*key, *inner), message)
 
 
-def _look_up(data: Any, key: Key) -> Any:
+def _look_up(data: Any, key: KeyPath) -> Any:
     for part in key:
         data = data.get(part) if isinstance(data, dict) else None
     return data
 
 
-def _keys(model: type[BaseModel], path: Key) -> list[str]:
+def _keys(model: type[BaseModel], path: KeyPath) -> list[str]:
     """The valid keys of the table at `path` inside `model`."""
     for part in path:
         if field := model.model_fields.get(part):

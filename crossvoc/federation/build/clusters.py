@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def check_clusters(work: Workspace) -> None:
-    """A cluster that is down, or an alias that is taken, should not show only after learning."""
+    """Raise now, and not after learning, if a cluster is down or an alias is taken."""
     for _, loader in _loaders(work):
         loader.check()
 
@@ -29,7 +29,7 @@ def check_clusters(work: Workspace) -> None:
 def load_clusters(
     work: Workspace, loaded: LoadedCollections, model: Part, index: Part
 ) -> dict[str, ClusterIndex]:
-    """An index is kept if its documents would be the same, and the cluster still has them all."""
+    """Load each source's index, unless the cluster still has all of the same documents."""
     done = {}
     for name, loader in _loaders(work):
         from crossvoc.sources.servers.cluster_terms import Documents
@@ -54,7 +54,7 @@ def load_clusters(
 
 
 def publish_clusters(work: Workspace, done: Mapping[str, ClusterIndex]) -> None:
-    """The new store is in use by now, so a cluster's fault here is no failed build."""
+    """Switch the aliases. The new store is in use by now, so a fault is only a warning."""
     for name, loader in _loaders(work):
         try:
             loader.publish(done[name].index)

@@ -38,7 +38,7 @@ PROGRESS_EVERY = 10_000  # records
 # Of the records that a worker gets at once. More take memory, and fewer repeat their words.
 BYTES_AT_ONCE, RECORD_COST = 2_500_000, 400  # a record counts as so many bytes more
 
-Role = Literal["source", "corpus", "server"]
+CollectionRole = Literal["source", "corpus", "server"]
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class LoadedCollection:
         return len(self.digests)
 
     @property
-    def role(self) -> Role:
+    def role(self) -> CollectionRole:
         return self.report.role
 
 
@@ -117,7 +117,7 @@ def _read(
     settings = getattr(config, section)[name]
     context = context_of(name, work.store, vocabularies.for_readers)
     server = isinstance(settings, Server)
-    role: Role = "server" if server else "source" if section == "sources" else "corpus"
+    role: CollectionRole = "server" if server else "source" if section == "sources" else "corpus"
     refreshing = replace(context, notes=Notes())  # these are of this build, not of a kept part
     fetched = None if server else work.inputs.of_files(settings.refresh(refreshing))
     work.warnings += (f"{name}: {line}" for line in refreshing.notes.lines())
@@ -177,7 +177,7 @@ def _fill(
     vocabularies: Vocabularies,
     settings: Collection | Server,
     context: Context,
-    role: Role,
+    role: CollectionRole,
 ) -> CollectionReport:
     resolver = SubjectResolver(vocabularies.growing, context.notes)
     tally = _Tally(work.config.thesauri)
@@ -228,8 +228,10 @@ def _fill(
     )
 
 
-def _each_id_once(records: Iterable[Record], notes: Notes, role: Role) -> Iterator[Record]:
-    """In a source an id must name one record. A corpus is never asked by id, and loses nothing."""
+def _each_id_once(
+    records: Iterable[Record], notes: Notes, role: CollectionRole
+) -> Iterator[Record]:
+    """A source's records without repeated ids. A corpus is never asked by id, and keeps all."""
     seen: set[str] = set()
     for number, record in enumerate(records, 1):
         if record.id in seen:

@@ -12,7 +12,7 @@ from crossvoc.thesauri.thesaurus import Thesauri
 def unconnected(
     graph: "nx.DiGraph[Scheme]", used: Sequence[Scheme], usual: Scheme, thesauri: Thesauri
 ) -> list[Unconnected]:
-    """Those outside the largest group of `used` schemes that mappings join.
+    """The schemes outside the largest group of `used` ones that mappings join.
 
     Of equal groups, the one with the `usual` scheme of queries is taken as the main one.
     """

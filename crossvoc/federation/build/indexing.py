@@ -96,7 +96,7 @@ def encodings_of(
     folder: Path,
     earlier: Arrays,
 ) -> Arrays:
-    """Of the commonest concepts' labels, and of the smallest sources. `folder` has the encoder."""
+    """Sentence encodings of the commonest concepts' labels, and of the smallest sources."""
     encoder, space = Encoder(folder), model.matrices.space
     concepts = map(
         space.term, label_columns(model.matrices, sparse.sizes(index.inverted.postings)).tolist()
@@ -135,7 +135,7 @@ def _series(loaded: LoadedCollections) -> Iterator[tuple[int, str, Record]]:
 
 
 def _passages(loaded: LoadedCollections) -> Iterator[tuple[int, str]]:
-    """Of whole sources, as long as there is room."""
+    """The passages of whole sources, smallest first, as long as there is room."""
     room = MOST_PASSAGES
     for name, source in sorted(loaded.local.items(), key=lambda named: len(named[1])):
         if len(source) <= room and source.stored.kind != "series":

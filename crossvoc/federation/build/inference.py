@@ -32,7 +32,7 @@ Run = tuple[str, range]
 
 
 @dataclass(frozen=True)
-class Earlier:
+class PreviousBuild:
     """The build before, if its network and ensembles are kept."""
 
     matrices: Matrices
@@ -40,14 +40,22 @@ class Earlier:
 
 
 def subjects_of(
-    work: Workspace, loaded: LoadedCollections, model: Model, earlier: Earlier | None, key: str
+    work: Workspace,
+    loaded: LoadedCollections,
+    model: Model,
+    earlier: PreviousBuild | None,
+    key: str,
 ) -> Matrix:
     """Rows by the columns of the space: 1 for an assigned subject, and less for an inferred one.
 
     `key` names the model, and so the records too.
     """
     indexed_thesauri, total = model.matrices.indexed_thesauri, len(loaded.work_keys)
-    kept = {to: _Kept(earlier, model.matrices, to) for to in indexed_thesauri} if earlier else {}
+    kept = (
+        {to: _ReusedSubjects(earlier, model.matrices, to) for to in indexed_thesauri}
+        if earlier
+        else {}
+    )
     runs = [
         (name, range(len(source))[start : start + ROWS_AT_ONCE])
         for name, source in loaded.local.items()
@@ -80,7 +88,7 @@ def subjects_of(
 
 
 def _subjects(
-    source: LoadedCollection, rows: Places, model: Model, kept: Mapping[Scheme, "_Kept"]
+    source: LoadedCollection, rows: Places, model: Model, kept: Mapping[Scheme, "_ReusedSubjects"]
 ) -> Matrix:
     """For some rows of a source: the assigned subjects, the kept ones, and those inferred now."""
     space, tokens = model.matrices.space, source.entries.tokens.select(rows).compacted()
@@ -100,14 +108,14 @@ def _subjects(
     return sparse.total(*found)
 
 
-class _Kept:
+class _ReusedSubjects:
     """The subjects of one thesaurus that the build before inferred, and where they still hold.
 
     A record is inferred again if a notable share of the training records of one of its terms has
     changed. A smaller share gives it a chance in proportion, so that small changes cannot add up.
     """
 
-    def __init__(self, earlier: Earlier, now: Matrices, to: Scheme) -> None:
+    def __init__(self, earlier: PreviousBuild, now: Matrices, to: Scheme) -> None:
         span, postings = now.space.span(to), earlier.index.inverted.postings
         own = sparse.transposed(postings[span.start : span.stop])
         inferred = sparse.with_values(own, own.data * (own.data < 1))

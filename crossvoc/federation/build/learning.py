@@ -11,9 +11,14 @@ from crossvoc.core_vectors.term_vector import text_scheme
 from crossvoc.core_vectors.tokens import Tokens
 from crossvoc.federation.build.collections import LoadedCollections
 from crossvoc.federation.build.connections import unconnected
-from crossvoc.federation.build.corpus import corpus_of, origins_of, sampling_notes, updated_matrices
+from crossvoc.federation.build.corpus import (
+    corpus_of,
+    sampling_notes,
+    training_rows,
+    updated_matrices,
+)
 from crossvoc.federation.build.indexing import encodings_of, index_of
-from crossvoc.federation.build.inference import Earlier, subjects_of
+from crossvoc.federation.build.inference import PreviousBuild, subjects_of
 from crossvoc.federation.build.relearning import training_key
 from crossvoc.federation.build.tuning import tuned
 from crossvoc.federation.build.vocabularies import Vocabularies
@@ -24,7 +29,7 @@ from crossvoc.federation.results import BuildReport
 from crossvoc.federation.store.digests import digest
 from crossvoc.federation.store.manifest import Part
 from crossvoc.federation.store.model_files import TRANSFORMERS, open_model, save_model
-from crossvoc.federation.store.origins import Origins
+from crossvoc.federation.store.origins import TrainingRows
 from crossvoc.federation.store.search_index import SearchIndex
 from crossvoc.files.arrays import nest, part, save_arrays
 from crossvoc.sources.index.dictionary import Dictionary
@@ -34,7 +39,7 @@ from crossvoc.transformers.model import Model
 from crossvoc.transformers.training import Corpus, Learned, learn, update
 
 
-class _Inputs(NamedTuple):
+class _LearningInputs(NamedTuple):
     work: Workspace
     loaded: LoadedCollections
     thesauri: Thesauri
@@ -69,7 +74,7 @@ def learn_infer_and_index(
         labels, kinds = LabelTokens(part(arrays, "tokens")), arrays["kinds"]
     else:
         labels, kinds = label_rows(thesauri)
-    inputs = _Inputs(work, loaded, thesauri, labels, kinds)
+    inputs = _LearningInputs(work, loaded, thesauri, labels, kinds)
     parts = [training and before and before.model.name, *(each.name for each in loaded.parts())]
     saved, trained = work.step(
         "learning",
@@ -79,9 +84,9 @@ def learn_infer_and_index(
     free_garbage(sum(map(len, loaded.all.values())))
     model, arrays = open_model(work.store.path(saved), thesauri)  # mapped, and so shared by workers
     vectors = VectorSignals(model.matrices, arrays)
-    earlier = Earlier(kept.matrices, old_index) if kept and old_index else None
+    earlier = PreviousBuild(kept.matrices, old_index) if kept and old_index else None
     subjects = subjects_of(work, loaded, model, earlier, saved.name)
-    origins = Origins(store.arrays(saved, "origins"))
+    origins = TrainingRows(store.arrays(saved, "origins"))
 
     def fill(folder: Path) -> BuildReport:
         work.progress("Indexing")
@@ -118,10 +123,10 @@ def learn_infer_and_index(
     return trained, saved, work.write("index", "index", fill)
 
 
-def _learned(inputs: _Inputs) -> list[Part]:
+def _learned(inputs: _LearningInputs) -> list[Part]:
     """Learns everything anew, and gives the parts of the model and of the training."""
     work, loaded, thesauri, labels, kinds = inputs
-    origins, validation = origins_of(loaded), None
+    origins, validation = training_rows(loaded), None
 
     def count(folder: Path) -> None:
         save_arrays(
@@ -151,13 +156,13 @@ def _learned(inputs: _Inputs) -> list[Part]:
     return [saved, work.write("training", training_key(work, loaded), train)]
 
 
-def _updated(inputs: _Inputs, kept: Model) -> Part:
+def _updated(inputs: _LearningInputs, kept: Model) -> Part:
     """The model of the build before, with the records that have changed since counted in."""
     work, loaded, thesauri, labels, kinds = inputs
     assert work.before
     tokens = {n: work.store.tokens(each.records) for n, each in work.before.collections.items()}
     old = work.store.path(work.before.model)
-    known = Origins(work.store.arrays(work.before.model, "origins"))
+    known = TrainingRows(work.store.arrays(work.before.model, "origins"))
     earlier = Learned(old / TRANSFORMERS, part(kept.arrays, "ensembles"), kept.summary)
     matrices, origins = updated_matrices(
         loaded, inputs.space(kept.matrices.space), labels, kinds, (kept.matrices, known, tokens)
@@ -170,7 +175,7 @@ def _updated(inputs: _Inputs, kept: Model) -> Part:
     return work.write("model", "model", save)
 
 
-def _save(folder: Path, inputs: _Inputs, model: Model, origins: Origins) -> None:
+def _save(folder: Path, inputs: _LearningInputs, model: Model, origins: TrainingRows) -> None:
     save_model(folder, model, VectorSignals.learn(model.matrices, inputs.work.config.merge))
     save_arrays(folder / "origins", origins.arrays)
     save_arrays(folder / "labels", nest(tokens=inputs.labels.arrays) | {"kinds": inputs.kinds})

@@ -31,12 +31,12 @@ class Size(NamedTuple):
 
 
 def sampled_rows(sizes: Mapping[str, Size], ids: Mapping[str, Vocabulary]) -> dict[str, Places]:
-    """Those whose ids have the lowest hashes, so that a small change keeps most of a sample."""
+    """The rows whose ids have the lowest hashes, so that a small change keeps most of them."""
     return {name: np.sort(ids[name].arrays["order"][:n]) for name, n in sample_sizes(sizes).items()}
 
 
 def sample_sizes(sizes: Mapping[str, Size]) -> dict[str, int]:
-    """In the order given. Small collections stay whole; the others share the rest by claim."""
+    """How many records to take of each. Small ones stay whole; the rest share by claim."""
     room, claims = 1.0, sum(size.claim for size in sizes.values())
     rows: dict[str, int] = {}
     for name, size in sorted(sizes.items(), key=lambda named: named[1].load / named[1].claim):

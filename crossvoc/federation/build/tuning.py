@@ -14,7 +14,7 @@ from crossvoc.federation.ranking import merges
 from crossvoc.federation.ranking.pool import Pool, Segment
 from crossvoc.federation.ranking.ranker import FOR_CONCEPT, FurtherEvidence, Ranker, Signals
 from crossvoc.federation.ranking.vector_signals import VectorSignals
-from crossvoc.federation.store.model_files import Choices, Tuning
+from crossvoc.federation.store.model_files import RankerSettings, Tuning
 from crossvoc.sources.index.dictionary import Dictionary
 from crossvoc.sources.index.postings import InvertedIndex
 from crossvoc.transformers.model import Model
@@ -33,7 +33,7 @@ def tuned(
 ) -> Tuning:
     queries = list(_queries(corpus, validation, model, vectors, dictionary)) if validation else []
     if len(queries) < LEAST_QUERIES:
-        return Tuning(Choices())
+        return Tuning(RankerSettings())
 
     def precisions(weights: Floats) -> Floats:
         return np.array(
@@ -59,7 +59,7 @@ def tuned(
     ]
     reason = f"its weights were tested on {len(queries)} concepts of held-out records"
     return Tuning(
-        Choices(merge="learned", reason=reason, weights=weights.tolist()),
+        RankerSettings(merge="learned", reason=reason, weights=weights.tolist()),
         merges.trained_cosimir(samples),
     )
 

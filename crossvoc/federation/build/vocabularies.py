@@ -24,7 +24,7 @@ MET, ADDED = "codes-met.json", "digest-of-added"
 
 
 class Vocabularies:
-    """Each thesaurus is its file's concepts, if it has a file, and then those that records add.
+    """The thesauri of a build: each has its file's concepts, and then those that records add.
 
     A part has the whole under "arrays" and, once something was added, the file's under "file".
     """
@@ -45,7 +45,7 @@ class Vocabularies:
         self.for_readers = Thesauri(map(self._file, config.thesauri))
 
     def opened(self, concordances: Iterable[Concordance] = ()) -> Thesauri:
-        """In the order of the configuration."""
+        """All thesauri, in the order of the configuration."""
         return Thesauri(map(self._whole, self.parts), concordances)
 
     @cached_property
@@ -138,7 +138,7 @@ class Vocabularies:
     def _codes_used(
         self, collections: Iterable[Part], concordances: Sequence[Concordance]
     ) -> dict[Scheme, set[str]]:
-        """For each scheme whose codes the collections list."""
+        """The codes in records and rules, for each scheme whose codes the collections list."""
         used: dict[Scheme, set[str]] = {}
         for part in collections:
             listed = json.loads((self._work.store.path(part) / "codes.json").read_bytes())

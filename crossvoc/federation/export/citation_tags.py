@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from crossvoc.federation.export.description import Citation, NamedThesauri, line, names_of
+from crossvoc.federation.export.description import CitedRecord, NamedThesauri, line, names_of
 from crossvoc.sources.record import Record
 
 _ZOTERO_TYPES = {  # by CSL's; the others are documents
@@ -28,7 +28,7 @@ _ISSUERS = {
 
 def citation_tags(record: Record, thesauri: NamedThesauri, language: str) -> list[tuple[str, str]]:
     """The name and content of each of Highwire Press's tags, and Dublin Core's for the type."""
-    cited = Citation(record, thesauri, language)
+    cited = CitedRecord(record, thesauri, language)
     record, kind = cited.record, cited.genre.csl
     pages = re.split(r" ?[-–]+ ?", record.pages, maxsplit=1)
     tags: dict[str, Iterable[object]] = {

@@ -105,7 +105,7 @@ def names_of(record: Record) -> list[Name]:
     return [name for written in record.authors if (name := name_of(written, inverted)).family]
 
 
-class Citation:
+class CitedRecord:
     """A record as the formats cite it, with labels and abstract in `language` if there are any.
 
     Its `record` has the edition, agency, link and page in the fields where citations look.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from crossvoc.federation.export.description import Citation, NamedThesauri, line, xml_text
+from crossvoc.federation.export.description import CitedRecord, NamedThesauri, line, xml_text
 from crossvoc.sources.record import Record
 
 _NAMESPACES = (
@@ -12,7 +12,7 @@ _NAMESPACES = (
 
 def dublin_core(record: Record, thesauri: NamedThesauri, language: str) -> str:
     """An element `srw_dc:dc` that declares its namespaces. Labels are in `language`."""
-    cited = Citation(record, thesauri, language)
+    cited = CitedRecord(record, thesauri, language)
     record = cited.record
     issue = f"({record.issue})" if record.issue else ""
     host = [record.journal, record.volume + issue, record.pages] if record.journal else []

@@ -9,7 +9,7 @@ from itertools import count
 import pymarc
 
 from crossvoc.federation.export import marc
-from crossvoc.federation.export.description import Citation, NamedThesauri, label, printable
+from crossvoc.federation.export.description import CitedRecord, NamedThesauri, label, printable
 from crossvoc.federation.export.marc_subjects import SubjectField, subject_field
 from crossvoc.files.errors import UsageError, suggestion
 from crossvoc.files.writing import csv_text
@@ -42,7 +42,7 @@ def enriched(
     known = {**(thesauri or {}), thesaurus.scheme: thesaurus}
 
     def catalogued(record: Record, found: Inferred) -> pymarc.Record:
-        whole = marc.as_marc(Citation(record, known, language))
+        whole = marc.as_marc(CitedRecord(record, known, language))
         own = record.subjects.get(thesaurus.scheme, ())
         new = [(id, probability) for id, probability in found if id not in own]
         _add_subjects(whole, new, thesaurus, language, date)

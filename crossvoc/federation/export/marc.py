@@ -10,7 +10,7 @@ from pymarc import Field, Indicators, Subfield
 from crossvoc.core_vectors.text.languages import language_spellings
 from crossvoc.federation.export.description import (
     THESIS,
-    Citation,
+    CitedRecord,
     NamedThesauri,
     line,
     names_of,
@@ -27,7 +27,7 @@ _SEPARATORS = re.compile("[\x1d-\x1f]")
 _NUMBER_FIELDS = {"lccn": "010", "report": "088", "govdoc": "086", "control": "035"}
 
 
-def as_marc(cited: Citation) -> pymarc.Record:
+def as_marc(cited: CitedRecord) -> pymarc.Record:
     """A record as MARC: the original if it was read from MARC, or else made from its fields."""
     record, language = cited.record, cited.language
     if record.original:
@@ -46,7 +46,7 @@ def as_marc(cited: Citation) -> pymarc.Record:
 
 def marcxml(record: Record, thesauri: NamedThesauri, language: str) -> str:
     """An element `record` that declares its namespace. Labels are in `language`."""
-    return _element(as_marc(Citation(record, thesauri, language)), _NAMESPACE)
+    return _element(as_marc(CitedRecord(record, thesauri, language)), _NAMESPACE)
 
 
 def collection(records: Iterable[pymarc.Record]) -> Iterator[str]:
@@ -92,7 +92,7 @@ def _element(marc: pymarc.Record, namespace: str = "") -> str:
     return "\n".join([*lines, "</record>\n"])
 
 
-def _described(cited: Citation) -> Iterator[Field]:
+def _described(cited: CitedRecord) -> Iterator[Field]:
     """All fields but the subjects. Some may be empty."""
     record = cited.record
     yield Field("001", data=line(record.id))

@@ -10,7 +10,7 @@ from xxhash import xxh32_hexdigest
 from crossvoc.federation.export import marc
 from crossvoc.federation.export.description import (
     THESIS,
-    Citation,
+    CitedRecord,
     NamedThesauri,
     line,
     names_of,
@@ -40,7 +40,7 @@ def exported(
     """The pieces of a file, from pairs of source and record. Labels are in `language`."""
     if format not in EXPORT_FORMATS:
         raise UsageError(f'There is no format "{format}". {suggestion(format, EXPORT_FORMATS)}')
-    citations = (Citation(record, thesauri, language, source) for source, record in records)
+    citations = (CitedRecord(record, thesauri, language, source) for source, record in records)
     if format == "csv":
         return _csv(citations, list(thesauri))
     if format == "marcxml":
@@ -50,7 +50,7 @@ def exported(
     return map(_ris if format == "ris" else _bibtex, citations)
 
 
-def _csv(citations: Iterable[Citation], schemes: list[str]) -> Iterator[str]:
+def _csv(citations: Iterable[CitedRecord], schemes: list[str]) -> Iterator[str]:
     fixed = ["id", "source", *_COLUMNS, "text"]
     yield csv_text([fixed + [f"subjects.{name}" if name in fixed else name for name in schemes]])
     for cited in citations:
@@ -60,7 +60,7 @@ def _csv(citations: Iterable[Citation], schemes: list[str]) -> Iterator[str]:
         yield csv_text([map(printable, texts)])
 
 
-def _ris(cited: Citation) -> str:
+def _ris(cited: CitedRecord) -> str:
     record = cited.record
     pages = _PAGE_RANGE.fullmatch(record.pages)
     fields: dict[str, Iterable[object]] = {
@@ -91,7 +91,7 @@ def _ris(cited: Citation) -> str:
     return "".join(f"{tag}  - {text}\n" for tag, text in tagged if text) + "ER  - \n\n"
 
 
-def _bibtex(cited: Citation) -> str:
+def _bibtex(cited: CitedRecord) -> str:
     record = cited.record
     kind = cited.genre
     issuers = {THESIS.bibtex: "school", "techreport": "institution"}
@@ -122,7 +122,7 @@ def _bibtex(cited: Citation) -> str:
     return f"@{kind.bibtex}{{{_key(cited)},\n{body}}}\n\n"
 
 
-def _csl(cited: Citation) -> dict[str, object]:
+def _csl(cited: CitedRecord) -> dict[str, object]:
     record = cited.record
     texts = {
         "id": _key(cited),
@@ -160,7 +160,7 @@ def _json_array(items: Iterable[object]) -> Iterator[str]:
     yield "\n]\n"
 
 
-def _key(cited: Citation) -> str:
+def _key(cited: CitedRecord) -> str:
     """A citation key that is the same in every export. BibTeX reads keys in any letter case."""
     whole = f"{cited.source}:{cited.record.id}"
     key = re.sub(r"[^a-z0-9:./-]+", "-", whole.lower())

@@ -34,6 +34,8 @@ class JudgedQuery(NamedTuple):
 
 
 class QueryNetwork:
+    """Expands a query with the terms of the records that were relevant to similar queries."""
+
     def __init__(
         self, queries: Mapping[str, JudgedQuery], matrices: Matrices, vectors: Matrix
     ) -> None:
@@ -72,7 +74,7 @@ class QueryNetwork:
         return Sparse.sum(list(outputs)).times(STRENGTH)
 
     def votes(self, hidden: Sparse, rows: Places) -> Floats:
-        """For each row, from the active units that found it relevant, and that did not."""
+        """Two columns for each row: the active units' votes for it and, negative, against it."""
         graded = [
             self._units[unit].rows.times(float(value)) for unit, value in zip(*hidden, strict=True)
         ]
@@ -103,7 +105,7 @@ class QueryNetwork:
 
 
 def _stemmed(key: str, language: str) -> tuple[str, ...]:
-    """Operators, fields and phrases stay as they are written."""
+    """A query's language and stems. Operators, fields and phrases stay as they are written."""
     stem, is_literal = analyzer(language).stem, any(quote in key for quote in QUOTES)
     pieces = (stem(w) if w.isalpha() and w.islower() and not is_literal else w for w in key.split())
     return language, *(tuple(filter(None, pieces)) or [key])

@@ -25,7 +25,7 @@ REMEMBERED = 4096  # concepts with rejected mappings, each with the rows that th
 
 
 class Reinference:
-    """A record that has a term which was rejected for a concept is inferred again without it."""
+    """Infers a concept again for the records with a term that was rejected for it."""
 
     def __init__(self, model: Model, index: InvertedIndex, record: Callable[[int], Record]) -> None:
         self.space = model.matrices.space
@@ -66,7 +66,7 @@ class Reinference:
 
 @dataclass(frozen=True)
 class Revisions:
-    """A verdict on one record overrules what a rejected mapping does to it."""
+    """Changes to inferred probabilities. A verdict on a record overrules a rejected mapping."""
 
     again: Reinference
     decisions: Decisions
@@ -74,7 +74,7 @@ class Revisions:
     """For a concept, the rows for which it is confirmed, with 1, or refused, with 0."""
 
     def of(self, concepts: Iterable[Term]) -> Revised:
-        """What was decided for a concept of the query also holds for its equivalents there."""
+        """The changed rows of each concept's column. Decisions pass on to its equivalents."""
         found: dict[int, Sparse] = {}
         for term in concepts if self.decisions or self.verdicts else ():
             own, *origins = _standing_for(term)
@@ -90,7 +90,7 @@ class Revisions:
         return found
 
     def refusing(self, concepts: Iterable[Term]) -> Revised:
-        """With 1 for the rows for which one of these concepts was refused."""
+        """For each concept's column, 1 in the rows for which it was refused."""
         return {
             int(self.again.space.columns_of([term])[0]): Sparse(own.at, 1 - own.values)
             for term in concepts
@@ -98,7 +98,7 @@ class Revisions:
         }
 
     def applied(self, inferred: Matrix, rows: Places, span: range) -> Matrix:
-        """`inferred` has the subjects of these ascending rows, in the columns of one thesaurus."""
+        """`inferred`, which has these ascending rows, as revised in the columns of `span`."""
         keys = list({*self.verdicts, *self.decisions.with_rejections()})
         used, changes = set(np.unique(inferred.indices).tolist()), list[Places]()
         values = []

@@ -6,7 +6,12 @@ from itertools import islice
 from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.federation.review.mappings import Mappings
 from crossvoc.federation.review.naming import Names
-from crossvoc.federation.review.proposals import Proposer, curated_pairs, stated_targets, undecided
+from crossvoc.federation.review.proposals import (
+    Proposer,
+    curated_pairs,
+    stated_targets,
+    unreviewed_mapper,
+)
 from crossvoc.federation.review.queue import IMPLYING, LEARNED
 from crossvoc.federation.review.results import Audit, Contradiction, Gap
 from crossvoc.files.errors import UsageError
@@ -25,7 +30,7 @@ def audit(names: Names, source: str | None, target: str | None, limit: int) -> l
     elif source or target:
         raise UsageError("Name both schemes, or neither.")
     else:
-        for pair in curated_pairs(undecided(names.snapshot)):
+        for pair in curated_pairs(unreviewed_mapper(names.snapshot)):
             if pair[::-1] not in pairs:
                 pairs.append(pair)
     if not pairs:
@@ -81,7 +86,9 @@ class _Auditor:
             self._mapper,
         )
         concepts = list(islice((c for c in used if not stated_targets(mapper, c, to)), limit))
-        proposer = Proposer(self._evidence, undecided(self._names.snapshot), (source, to), mapper)
+        proposer = Proposer(
+            self._evidence, unreviewed_mapper(self._names.snapshot), (source, to), mapper
+        )
         for concept, found in zip(concepts, proposer.of(concepts, LEARNED, 0), strict=True):
             best = (each for each in found if not mappings.decision(concept, each.target))
             yield Gap(

@@ -6,10 +6,10 @@ from itertools import chain, zip_longest
 from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of, text_scheme
 from crossvoc.core_vectors.text.analysis import fold
 from crossvoc.federation.query import plain
-from crossvoc.federation.review.evidence import Evidence, distinct
+from crossvoc.federation.review.evidence import RecordCounts, distinct
 from crossvoc.federation.review.mappings import Mappings
 from crossvoc.federation.review.naming import Names, without_notation
-from crossvoc.federation.review.proposals import Proposal, Proposer, is_stated, undecided
+from crossvoc.federation.review.proposals import Proposal, Proposer, is_stated, unreviewed_mapper
 from crossvoc.federation.review.results import (
     Branch,
     Completion,
@@ -51,7 +51,7 @@ def branch(names: Names, scheme: str, below: str | None, offset: int, limit: int
     if min(offset, limit) < 0:
         raise UsageError("Neither an offset nor a limit can be negative.")
     snapshot, scheme = names.snapshot, names.thesaurus(scheme)
-    thesaurus, evidence = snapshot.thesauri[scheme], Evidence(snapshot)
+    thesaurus, evidence = snapshot.thesauri[scheme], RecordCounts(snapshot)
 
     def tops() -> list[Named]:
         filed = _filed(names, scheme, thesaurus.top_concepts())
@@ -110,7 +110,7 @@ def mappings_of(mappings: Mappings, concept: Term, to: Scheme) -> list[Mapped]:
         found = _words(mappings, concept, to)
     elif to != concept.scheme:
         pair, through = (concept.scheme, to), snapshot.interpreter().mapper
-        proposer = Proposer(mappings.evidence, undecided(snapshot), pair, through)
+        proposer = Proposer(mappings.evidence, unreviewed_mapper(snapshot), pair, through)
         (found,) = proposer.of([concept], LEARNED_CONCEPTS, LEAST_WEIGHT)
     else:
         found = []
@@ -123,7 +123,10 @@ def mappings_of(mappings: Mappings, concept: Term, to: Scheme) -> list[Mapped]:
 
 def _words(mappings: Mappings, concept: Term, to: Scheme) -> list[Proposal]:
     """A concept's words in a language: from its labels and records, or else by translation."""
-    mapper, asked = undecided(mappings.names.snapshot), TermVector(concept.scheme, (concept,))
+    mapper, asked = (
+        unreviewed_mapper(mappings.names.snapshot),
+        TermVector(concept.scheme, (concept,)),
+    )
 
     def has_evidence(word: Term) -> bool:
         first = word.trail()[1]

@@ -16,8 +16,8 @@ EXAMPLES = 3
 TRIED_AS_EXAMPLES = 12  # records; some may have no title, or that of another
 
 
-class Evidence:
-    """Counts of the training records that have terms, unless a method says "searched"."""
+class RecordCounts:
+    """Counts the training records that have terms, unless a method says "searched"."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot, self._matrices = snapshot, snapshot.model.matrices

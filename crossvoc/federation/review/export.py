@@ -5,10 +5,16 @@ from collections.abc import Collection, Iterator
 
 from crossvoc.core_vectors.parallel import in_parallel
 from crossvoc.core_vectors.term_vector import Term, TermVector, language_of
-from crossvoc.federation.review.evidence import Evidence
+from crossvoc.federation.review.evidence import RecordCounts
 from crossvoc.federation.review.mappings import Mappings
 from crossvoc.federation.review.naming import Names
-from crossvoc.federation.review.proposals import Proposal, Proposer, as_vector, is_stated, undecided
+from crossvoc.federation.review.proposals import (
+    Proposal,
+    Proposer,
+    as_vector,
+    is_stated,
+    unreviewed_mapper,
+)
 from crossvoc.files.errors import UsageError
 from crossvoc.thesauri.concordance import Link
 
@@ -29,14 +35,14 @@ def concordance(
     source, target = names.thesaurus(source), snapshot.scheme(target)
     if source == target or limit < 0:
         raise UsageError("An export needs two different schemes, and a limit of 0 or more.")
-    interpreter, mapper = snapshot.interpreter(methods), undecided(snapshot, methods)
+    interpreter, mapper = snapshot.interpreter(methods), unreviewed_mapper(snapshot, methods)
     interpreter.map(TermVector(source), target)  # says so if nothing connects them
     least = min(1, mapper.matrices.both(source, target)) if min_records is None else min_records
     decided: dict[str, list[Term]] = defaultdict(list)
     for concept, other in Mappings(names).decided(source):
         decided[concept.id] += [other] * (other.scheme == target)
 
-    def proposed(evidence: Evidence, concepts: list[Term]) -> Iterator[list[Proposal]]:
+    def proposed(evidence: RecordCounts, concepts: list[Term]) -> Iterator[list[Proposal]]:
         """Each concept's mappings. Only those with enough records are asked for learned ones."""
         asked = [each for each in concepts if evidence.with_scheme(each, target) >= least]
         if language_of(target):

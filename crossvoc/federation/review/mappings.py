@@ -7,7 +7,7 @@ from typing import Literal
 
 from crossvoc.core_vectors.term_vector import Relation, Scheme, Term, language_of
 from crossvoc.core_vectors.text.analysis import analyzer
-from crossvoc.federation.review.evidence import Evidence
+from crossvoc.federation.review.evidence import RecordCounts
 from crossvoc.federation.review.naming import Names, sides
 from crossvoc.federation.review.proposals import Proposal, is_stated, relation_of
 from crossvoc.federation.review.results import Mapped
@@ -31,7 +31,7 @@ class Mappings:
     """Describes mappings, under the decisions as they stood when it was made."""
 
     def __init__(self, names: Names) -> None:
-        self.names, self.evidence = names, Evidence(names.snapshot)
+        self.names, self.evidence = names, RecordCounts(names.snapshot)
         self._decided = names.snapshot.decisions.in_force()
         self._steps = names.snapshot.interpreter().mapper.decisions
 
@@ -142,7 +142,7 @@ class Mappings:
         return "in its label" if is_own else "in the label of an exact match"
 
 
-def affected(evidence: Evidence, concept: Term, proposal: Proposal) -> int:
+def affected(evidence: RecordCounts, concept: Term, proposal: Proposal) -> int:
     """The searched records that have one of the two, and can have the other only by a mapping.
 
     The target's count where the mapping also leads back. That a rare class suggests "United States"

@@ -9,7 +9,7 @@ import numpy as np
 
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.term_vector import Relation, Scheme, Term, TermVector, language_of
-from crossvoc.federation.review.evidence import Evidence
+from crossvoc.federation.review.evidence import RecordCounts
 from crossvoc.federation.store.snapshot import Snapshot
 from crossvoc.transformers.graph import Pair, Route
 from crossvoc.transformers.mapper import PASSED_ON, Mapper
@@ -46,7 +46,7 @@ def stated_targets(mapper: Mapper, term: Term, to: Scheme) -> list[Term]:
     return list(mapper.hop(as_vector(term), to, stated=True))
 
 
-def undecided(snapshot: Snapshot, methods: Collection[str] | None = None) -> Mapper:
+def unreviewed_mapper(snapshot: Snapshot, methods: Collection[str] | None = None) -> Mapper:
     """A mapper that knows nothing of reviewers' decisions."""
     if methods is not None:
         methods = list(snapshot.interpreter(methods).mapper.transformers)
@@ -71,7 +71,7 @@ class Proposer:
     """
 
     def __init__(
-        self, evidence: Evidence, mapper: Mapper, pair: Pair, through: Mapper | None = None
+        self, evidence: RecordCounts, mapper: Mapper, pair: Pair, through: Mapper | None = None
     ) -> None:
         self._evidence, self._mapper, self._through = evidence, mapper, through or mapper
         self.source, self.target = pair

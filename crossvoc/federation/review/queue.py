@@ -15,7 +15,7 @@ from xxhash import xxh3_64_intdigest
 
 from crossvoc.core_vectors.term_vector import Term
 from crossvoc.core_vectors.text.analysis import fold
-from crossvoc.federation.review.evidence import Evidence
+from crossvoc.federation.review.evidence import RecordCounts
 from crossvoc.federation.review.mappings import Mappings, affected, basis_of
 from crossvoc.federation.review.naming import Names
 from crossvoc.federation.review.proposals import (
@@ -24,7 +24,7 @@ from crossvoc.federation.review.proposals import (
     curated_pairs,
     is_stated,
     relation_of,
-    undecided,
+    unreviewed_mapper,
 )
 from crossvoc.federation.review.results import Queue, Queued
 from crossvoc.federation.store.snapshot import Snapshot
@@ -57,6 +57,8 @@ class QueueFilters(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Selection:
+    """The filters of a queue."""
+
     status: Standing = "open"
     basis: Basis | None = None
     text: str = ""
@@ -91,7 +93,7 @@ class _QueueItems:
     """The queue's entries for one pair of thesauri, cached for one build."""
 
     def __init__(self, snapshot: Snapshot, pair: Pair) -> None:
-        self._snapshot, self._pair, self._mapper = snapshot, pair, undecided(snapshot)
+        self._snapshot, self._pair, self._mapper = snapshot, pair, unreviewed_mapper(snapshot)
         self._proposed: dict[str, list[_QueueItem]] = {}
         self._lock = Lock()
 
@@ -99,7 +101,7 @@ class _QueueItems:
         """The entries of the concepts that pass, by priority; and how many were left out."""
         with self._lock:
             used = list(filter(passes, self._by_use))
-            evidence, source = Evidence(self._snapshot), self._pair[0]
+            evidence, source = RecordCounts(self._snapshot), self._pair[0]
             new = [Term(source, id) for id in used[:concepts] if id not in self._proposed]
             found = Proposer(evidence, self._mapper, self._pair).of(new, LEARNED, LEAST_WEIGHT)
             for concept, own in zip(new, found, strict=True):
@@ -112,7 +114,7 @@ class _QueueItems:
 
     @cached_property
     def _curated(self) -> dict[str, list[_QueueItem]]:
-        evidence = Evidence(self._snapshot)
+        evidence = RecordCounts(self._snapshot)
         stated = Proposer(evidence, self._mapper, self._pair).curated(self._pair[1])
         return {
             id: [_prioritised(evidence, Term(self._pair[0], id), Proposal(term)) for term in own]
@@ -124,7 +126,7 @@ class _QueueItems:
         """The concepts that records have, or whose curated counterparts they have."""
         snapshot, (source, target) = self._snapshot, self._pair
         matrices, thesaurus = snapshot.model.matrices, snapshot.thesauri[source]
-        space, proposer = matrices.space, Proposer(Evidence(snapshot), self._mapper, self._pair)
+        space, proposer = matrices.space, Proposer(RecordCounts(snapshot), self._mapper, self._pair)
         ids = list(thesaurus.ids)
         columns = space.columns((source, id) for id in ids)
         starts = snapshot.index.inverted.postings.indptr
@@ -139,7 +141,7 @@ class _QueueItems:
         return [ids[at] for at in order[~thesaurus.arrays["flags.deprecated"][order]].tolist()]
 
 
-def _prioritised(evidence: Evidence, concept: Term, proposal: Proposal) -> _QueueItem:
+def _prioritised(evidence: RecordCounts, concept: Term, proposal: Proposal) -> _QueueItem:
     target = proposal.target
     records = affected(evidence, concept, proposal)
     of = evidence.with_scheme(concept, target.scheme)

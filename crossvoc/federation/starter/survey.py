@@ -54,7 +54,7 @@ _NOT_DATA = re.compile(
 
 
 @dataclass
-class Entry:
+class ConfigTable:
     """One table of the configuration."""
 
     section: str
@@ -68,7 +68,7 @@ class Entry:
 @dataclass
 class Starter:
     language: str
-    entries: list[Entry]
+    entries: list[ConfigTable]
     left_out: list[str]
     """Each file that is not used, with the reason."""
     encoder: str = ""
@@ -100,7 +100,7 @@ def survey(folder: Path, home: Path, language: str | None = None) -> Starter:
     settings = [(ties[f.paths[0]], _unstated_language(f) or main) for f in series]
     entries += [(f, _series(f, ties[f.paths[0]])) for f in grouped(series, settings)]
     entries[:0] = [
-        (found, Entry("thesauri", name, counted(len(found.concepts), "concept")))
+        (found, ConfigTable("thesauri", name, counted(len(found.concepts), "concept")))
         for name, found in vocabularies.files.items()
     ]
     names: defaultdict[str, list[str]] = defaultdict(list)
@@ -122,7 +122,7 @@ def survey(folder: Path, home: Path, language: str | None = None) -> Starter:
         }
     listed = [entry for _, entry in entries]
     listed += [
-        Entry("thesauri", name, "no file: its codes are known from where they are used")
+        ConfigTable("thesauri", name, "no file: its codes are known from where they are used")
         for name in vocabularies.known
         if name not in vocabularies.files
     ]
@@ -223,18 +223,20 @@ def _subjects(finding: Finding) -> dict[str, list[str]]:
     return values
 
 
-def _concordance(finding: Finding, vocabularies: FoundThesauri) -> Entry:
+def _concordance(finding: Finding, vocabularies: FoundThesauri) -> ConfigTable:
     source, target = vocabularies.of_sides(finding)
     summary = f"{counted(len(finding.rules), 'rule')} from {source} to {target}"
-    return Entry("concordances", stem_of(finding.paths[0]), summary, {"from": source, "to": target})
+    return ConfigTable(
+        "concordances", stem_of(finding.paths[0]), summary, {"from": source, "to": target}
+    )
 
 
-def _series(finding: Finding, schemes: dict[str, str]) -> Entry:
+def _series(finding: Finding, schemes: dict[str, str]) -> ConfigTable:
     renamed = {key: name for key, name in schemes.items() if header_key(key) != header_key(name)}
     indexed = f" indexed with {', '.join(dict.fromkeys(schemes.values()))}" if schemes else ""
     keys: dict[str, object] = {"type": "series", "layer": 1 if schemes else 2, "thesauri": renamed}
     name = name_of(finding.name) if finding.name else _name(finding)
-    return Entry("sources", name, f"series{indexed}", keys)
+    return ConfigTable("sources", name, f"series{indexed}", keys)
 
 
 def _about_series(finding: Finding) -> str:
@@ -242,7 +244,7 @@ def _about_series(finding: Finding) -> str:
     return f'{len(finding.ids):,} series{", such as" if len(finding.ids) > 1 else ":"} "{title}"'
 
 
-def _collection(finding: Finding, vocabularies: FoundThesauri) -> Entry:
+def _collection(finding: Finding, vocabularies: FoundThesauri) -> ConfigTable:
     schemes = {
         key: scheme
         for key, values in _subjects(finding).items()
@@ -254,13 +256,15 @@ def _collection(finding: Finding, vocabularies: FoundThesauri) -> Entry:
     keys: dict[str, object] = {"columns": finding.columns | renamed}
     if not any(record.title for record in records):
         if all(len(record.text) > 1 for record in records):
-            return Entry("corpora", name, f"translated texts{indexed}, to learn from", keys)
+            return ConfigTable("corpora", name, f"translated texts{indexed}, to learn from", keys)
         if schemes and len(finding.headers) == len(schemes) + 1:
-            return Entry("corpora", name, f"phrases{indexed}, to learn from", keys)
+            return ConfigTable("corpora", name, f"phrases{indexed}, to learn from", keys)
     has_text = any(record.text for record in records)
     layer = 2 if not schemes else 0 if has_text else 1
     kind = "texts" if has_text else "titles"
-    return Entry("sources", name, kind + (indexed or " with no subjects"), {"layer": layer, **keys})
+    return ConfigTable(
+        "sources", name, kind + (indexed or " with no subjects"), {"layer": layer, **keys}
+    )
 
 
 def _name(finding: Finding) -> str:
@@ -271,7 +275,7 @@ def _name(finding: Finding) -> str:
     return (re.sub(r"-?\d+", "", stems[0]) if stems[1:] else "") or stems[0]
 
 
-def _close_gaps_between_layers(entries: Sequence[Entry]) -> None:
+def _close_gaps_between_layers(entries: Sequence[ConfigTable]) -> None:
     layered = [entry.keys for entry in entries if "layer" in entry.keys]
     used = sorted({keys["layer"] for keys in layered}, key=str)
     for keys in layered:

@@ -41,6 +41,8 @@ class _Contents(NamedTuple):
 
 
 class DecisionFile:
+    """Reads and changes the decisions on mappings, and their history."""
+
     def __init__(self, config: Config, thesauri: Thesauri) -> None:
         # In a folder, where a source with the path "*.tsv" does not take it for records.
         self.path = config.beside(".review") / "decisions.sssom.tsv"
@@ -50,7 +52,7 @@ class DecisionFile:
         """The concepts that a scheme's concept has become: none, if it is gone."""
 
     def stamp(self) -> object:
-        """Differs after every change."""
+        """A value that differs after every change."""
         return file_stamp(self.path)
 
     def warnings(self) -> list[str]:
@@ -74,7 +76,7 @@ class DecisionFile:
         return self._contents().written
 
     def in_force(self) -> Mapping[TermPair, Link]:
-        """With today's ids. Of two decisions on one pair, the later holds."""
+        """The decision on each pair, with today's ids. Of two on one pair, the later holds."""
         return self._contents().by_pair
 
     def current(self, link: Link) -> list[Link]:
@@ -91,7 +93,7 @@ class DecisionFile:
         ]
 
     def change(self, plan: Callable[[Mapping[TermPair, Link]], Change]) -> Change:
-        """`plan` gets the decisions in force, which nobody else can change meanwhile."""
+        """Under a lock, apply the change that `plan` makes of the decisions in force."""
         from crossvoc.thesauri.mappings import write_links
 
         with rewriting(self.path) as file:
@@ -134,7 +136,7 @@ class DecisionFile:
             stream.write("\n" * bool(stream.tell()) + json.dumps(noted, ensure_ascii=False))
 
     def _without(self, written: Iterable[Link], pairs: set[TermPair]) -> Iterator[Link]:
-        """A decision on a concept that has since been split stays for its other parts."""
+        """The decisions on other pairs. One on a split concept stays for its other parts."""
         for link in written:
             today = self.current(link) if pairs else []
             others = [each for each in today if pair_of(each) not in pairs]

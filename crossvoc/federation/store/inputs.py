@@ -41,7 +41,7 @@ class Graphs(dict[Scheme, "Graph"]):
 
 
 class Inputs:
-    """A file counts as changed when its content has, and is read only when its stamp has."""
+    """Digests of each table's settings and files. A file is read only if its stamp has changed."""
 
     def __init__(
         self, config: Config, graphs: Graphs, known: Mapping[str, tuple[Stamp, str]]
@@ -83,7 +83,7 @@ class Inputs:
         return digest(stated or settings.model_dump(), config.language)
 
     def _of_file(self, path: Path) -> tuple[str, str]:
-        """Its name starts at the configuration, so that a project can move with its store."""
+        """A file's name and digest. The name is relative, so that a project can move."""
         name = str(path).removeprefix(f"{self._config.folder}{os.sep}")
         try:
             status = path.stat()

@@ -16,7 +16,7 @@ TRANSFORMERS = "transformers"
 
 
 def save_model(folder: Path, model: Model, vector_signals: Arrays) -> None:
-    """All but what is in `TRANSFORMERS` already."""
+    """Write all of a model but what is in `TRANSFORMERS` already."""
     learned = nest(ensembles=part(model.arrays, "ensembles"))
     arrays = nest(matrices=model.matrices.arrays, learned=learned, vectors=vector_signals)
     save_arrays(folder / "arrays", arrays)
@@ -24,7 +24,7 @@ def save_model(folder: Path, model: Model, vector_signals: Arrays) -> None:
 
 
 def open_model(folder: Path, thesauri: Thesauri) -> tuple[Model, Arrays]:
-    """Also gives the arrays of the signals in random-indexing space."""
+    """The model, and the arrays of the signals in random-indexing space."""
     arrays = load_arrays(folder / "arrays")
     summary = ModelSummary.model_validate_json((folder / "summary.json").read_bytes())
     matrices = Matrices(part(arrays, "matrices"))
@@ -32,7 +32,9 @@ def open_model(folder: Path, thesauri: Thesauri) -> tuple[Model, Arrays]:
     return Model(matrices, thesauri, learned, summary), part(arrays, "vectors")
 
 
-class Choices(BaseModel):
+class RankerSettings(BaseModel):
+    """The ranker's settings, as a build chose them."""
+
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     merge: str = "cosine"
@@ -46,13 +48,13 @@ class Choices(BaseModel):
 
 
 class Tuning(NamedTuple):
-    choices: Choices
+    choices: RankerSettings
     cosimir: Cosimir | None = None
 
     @classmethod
     def open(cls, folder: Path) -> Self:
         arrays = load_arrays(folder / "cosimir")
-        choices = Choices.model_validate_json((folder / "choices.json").read_bytes())
+        choices = RankerSettings.model_validate_json((folder / "choices.json").read_bytes())
         return cls(choices, Cosimir(arrays) if arrays else None)
 
     def save(self, folder: Path) -> None:

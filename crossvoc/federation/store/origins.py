@@ -10,8 +10,8 @@ from crossvoc.core_vectors.stored import Stored, array_field
 from crossvoc.core_vectors.vocabulary import Hashes, distinct
 
 
-class Origins(Stored):
-    """First the record that stands for each training row, in their order, and then its copies."""
+class TrainingRows(Stored):
+    """The records of the training rows: one for each row, in their order, and then the copies."""
 
     names = array_field()
     """Of the collections that were learned from."""
@@ -26,7 +26,7 @@ class Origins(Stored):
 
     @classmethod
     def of(cls, rows: Mapping[str, Places], works: Places, digests: Hashes) -> Self:
-        """`rows` are taken of each collection. Copies among them have one number in `works`."""
+        """Join the `rows` taken of each collection. Copies have one number in `works`."""
         firsts, works = distinct(works.astype(np.uint64))
         keys = digests[firsts]
         np.add.at(keys, works, digests)
@@ -45,7 +45,7 @@ class Origins(Stored):
         )
 
     def select(self, works: Places) -> Self:
-        """Of these training rows, in this order."""
+        """The records of these training rows, in this order."""
         places = np.full(len(self.keys), -1, np.int32)
         places[works] = np.arange(len(works))
         copies = len(places) + np.flatnonzero(places[self.works[len(places) :]] >= 0)

@@ -39,6 +39,8 @@ T = TypeVar("T")
 
 
 class Snapshot:
+    """The thesauri, model, index and sources of one build, with the users' files applied."""
+
     def __init__(self, store: Store, graphs: Graphs, manifest: Manifest) -> None:
         keep_freed_memory()
         config = store.config

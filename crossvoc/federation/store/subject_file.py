@@ -58,7 +58,7 @@ class Verdicts(NamedTuple):
 
 
 class SubjectFile:
-    """A verdict holds for all copies of a work, but for none that has the thesaurus's subjects."""
+    """The verdicts. Each holds for all copies of a work that lack the thesaurus's subjects."""
 
     def __init__(
         self, sources: Mapping[str, Local], locator: Locator, decisions: DecisionFile
@@ -71,7 +71,7 @@ class SubjectFile:
         """For each record that a line has named: today's id, and the rows of its work."""
 
     def in_force(self) -> Verdicts:
-        """One `stat`, while the file is unchanged."""
+        """The verdicts that hold, cached for as long as the file is unchanged."""
         known = self._known
         if (stamp := file_stamp(self.path)) != known.stamp:
             lines = list(read_lines(self.path, SubjectLine, _EXPECTED))
@@ -93,7 +93,7 @@ class SubjectFile:
         return [f"{line}. Correct or remove their lines in {file}." for line in notes.lines()]
 
     def add(self, plan: Callable[[Verdicts], SubjectLine]) -> Verdicts:
-        """`plan` gets the verdicts in force, which nobody else can change meanwhile."""
+        """Under a lock, append the line that `plan` makes of the verdicts in force."""
         with rewriting(self.path) as file:
             known = self.in_force()
             lines = [*known.lines, plan(known)]

@@ -8,7 +8,7 @@ from crossvoc.core_vectors.sparse import Floats, Mask, Places
 
 
 class Works:
-    """A work is known by its lowest row. Most have no other, so only the rest cost any time.
+    """Groups of rows, each known by its lowest. Only those of several rows cost any time.
 
     >>> works = Works(np.array([0, 1, 0]))
     >>> works.spread(np.array([False, False, True])).tolist(), works.count(np.ones(3, bool))
