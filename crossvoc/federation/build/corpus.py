@@ -13,14 +13,14 @@ from crossvoc.core_vectors.tokens import Tokens
 from crossvoc.core_vectors.vocabulary import looked_up
 from crossvoc.federation.build.collections import LoadedCollections
 from crossvoc.federation.build.sampling import Size, sampled_rows
-from crossvoc.federation.store.origins import TrainingRows
+from crossvoc.federation.store.origins import Origins
 from crossvoc.transformers.training import Corpus
 
 SEARCHED_SAMPLE = 3000  # searched records that show which fields the held-out ones are to keep
 WORTH_UPDATING = 5000  # records; fewer are all counted again, which is exact and about as quick
 
 
-def training_rows(loaded: LoadedCollections) -> TrainingRows:
+def origins_of(loaded: LoadedCollections) -> Origins:
     """The records to learn from, with the copies of each work joined."""
     texts = {name: each for name, each in loaded.all.items() if each.stored.kind == "text"}
     rows = sampled_rows(
@@ -28,10 +28,10 @@ def training_rows(loaded: LoadedCollections) -> TrainingRows:
         {name: own.records.ids for name, own in texts.items()},
     )
     digests = [np.zeros(0, np.uint64), *(texts[name].digests[own] for name, own in rows.items())]
-    return TrainingRows.of(rows, _works(loaded, rows), np.concatenate(digests))
+    return Origins.of(rows, _works(loaded, rows), np.concatenate(digests))
 
 
-def sampling_notes(loaded: LoadedCollections, origins: TrainingRows) -> list[str]:
+def sampling_notes(loaded: LoadedCollections, origins: Origins) -> list[str]:
     counts = np.bincount(origins.collections, minlength=len(origins.names)).tolist()
     return [
         f'Learning used a random {count:,} of the {len(loaded.all[name]):,} records of "{name}".'
@@ -41,11 +41,7 @@ def sampling_notes(loaded: LoadedCollections, origins: TrainingRows) -> list[str
 
 
 def corpus_of(
-    loaded: LoadedCollections,
-    origins: TrainingRows,
-    space: TermSpace,
-    labels: Tokens,
-    kinds: Places,
+    loaded: LoadedCollections, origins: Origins, space: TermSpace, labels: Tokens, kinds: Places
 ) -> Corpus:
     is_searched = [loaded.all[name].role != "corpus" for name in origins.names.tolist()]
     searched = np.flatnonzero(np.array(is_searched, bool)[origins.collections])
@@ -64,13 +60,13 @@ def updated_matrices(
     space: TermSpace,
     labels: Tokens,
     kinds: Places,
-    earlier: tuple[Matrices, TrainingRows, Mapping[str, Tokens]],
-) -> tuple[Matrices, TrainingRows]:
+    earlier: tuple[Matrices, Origins, Mapping[str, Tokens]],
+) -> tuple[Matrices, Origins]:
     """The `earlier` matrices without the records that are gone, and with the new ones last.
 
     A record whose terms have other parts or broader concepts now is removed and added again.
     """
-    (before, known, tokens), origins = earlier, training_rows(loaded)
+    (before, known, tokens), origins = earlier, origins_of(loaded)
     named = Counts.of([labels], space)
     if len(origins.keys) < WORTH_UPDATING:
         return Matrices.of(space, _counts(origins, loaded.tokens, space), named, kinds), origins
@@ -105,7 +101,7 @@ def _works(loaded: LoadedCollections, rows: Mapping[str, Places]) -> Places:
     return np.concatenate(found)
 
 
-def _counts(origins: TrainingRows, tokens: Mapping[str, Tokens], space: TermSpace) -> Counts:
+def _counts(origins: Origins, tokens: Mapping[str, Tokens], space: TermSpace) -> Counts:
     """The first copy of each work, with the subjects and texts of all."""
     count, places = len(origins.keys), np.arange(len(origins.works))
     first, copies = (_of_records(origins, own, tokens, space) for own in np.split(places, [count]))
@@ -125,7 +121,7 @@ def _counts(origins: TrainingRows, tokens: Mapping[str, Tokens], space: TermSpac
 
 
 def _of_records(
-    origins: TrainingRows, places: Places, tokens: Mapping[str, Tokens], space: TermSpace
+    origins: Origins, places: Places, tokens: Mapping[str, Tokens], space: TermSpace
 ) -> Counts:
     """A row for each of these records."""
     owners, rows = origins.collections[places], origins.rows[places]

@@ -50,12 +50,9 @@ def subjects_of(
 
     `key` names the model, and so the records too.
     """
-    indexed_thesauri, total = model.matrices.indexed_thesauri, len(loaded.work_keys)
-    kept = (
-        {to: _ReusedSubjects(earlier, model.matrices, to) for to in indexed_thesauri}
-        if earlier
-        else {}
-    )
+    matrices, total = model.matrices, len(loaded.work_keys)
+    thesauri = matrices.indexed_thesauri
+    kept = {to: _ReusedSubjects(earlier, matrices, to) for to in thesauri} if earlier else {}
     runs = [
         (name, range(len(source))[start : start + ROWS_AT_ONCE])
         for name, source in loaded.local.items()
@@ -66,7 +63,7 @@ def subjects_of(
         return _subjects(loaded.local[run[0]], np.array(run[1]), model, kept)
 
     def inferred(stage: list[Run]) -> Matrix:
-        found = [sparse.matrix([], [], 1, (0, model.matrices.space.width))]
+        found = [sparse.matrix([], [], 1, (0, matrices.space.width))]
         blocks = streamed(of_run, stage) if total > ROWS_AT_ONCE else map(of_run, stage)
         for (name, rows), block in zip(stage, blocks, strict=True):
             found.append(block)

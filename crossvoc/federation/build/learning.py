@@ -11,12 +11,7 @@ from crossvoc.core_vectors.term_vector import text_scheme
 from crossvoc.core_vectors.tokens import Tokens
 from crossvoc.federation.build.collections import LoadedCollections
 from crossvoc.federation.build.connections import unconnected
-from crossvoc.federation.build.corpus import (
-    corpus_of,
-    sampling_notes,
-    training_rows,
-    updated_matrices,
-)
+from crossvoc.federation.build.corpus import corpus_of, origins_of, sampling_notes, updated_matrices
 from crossvoc.federation.build.indexing import encodings_of, index_of
 from crossvoc.federation.build.inference import PreviousBuild, subjects_of
 from crossvoc.federation.build.relearning import training_key
@@ -29,7 +24,7 @@ from crossvoc.federation.results import BuildReport
 from crossvoc.federation.store.digests import digest
 from crossvoc.federation.store.manifest import Part
 from crossvoc.federation.store.model_files import TRANSFORMERS, open_model, save_model
-from crossvoc.federation.store.origins import TrainingRows
+from crossvoc.federation.store.origins import Origins
 from crossvoc.federation.store.search_index import SearchIndex
 from crossvoc.files.arrays import nest, part, save_arrays
 from crossvoc.sources.index.dictionary import Dictionary
@@ -86,7 +81,7 @@ def learn_infer_and_index(
     vectors = VectorSignals(model.matrices, arrays)
     earlier = PreviousBuild(kept.matrices, old_index) if kept and old_index else None
     subjects = subjects_of(work, loaded, model, earlier, saved.name)
-    origins = TrainingRows(store.arrays(saved, "origins"))
+    origins = Origins(store.arrays(saved, "origins"))
 
     def fill(folder: Path) -> BuildReport:
         work.progress("Indexing")
@@ -126,7 +121,7 @@ def learn_infer_and_index(
 def _learned(inputs: _LearningInputs) -> list[Part]:
     """Learns everything anew, and gives the parts of the model and of the training."""
     work, loaded, thesauri, labels, kinds = inputs
-    origins, validation = training_rows(loaded), None
+    origins, validation = origins_of(loaded), None
 
     def count(folder: Path) -> None:
         save_arrays(
@@ -162,7 +157,7 @@ def _updated(inputs: _LearningInputs, kept: Model) -> Part:
     assert work.before
     tokens = {n: work.store.tokens(each.records) for n, each in work.before.collections.items()}
     old = work.store.path(work.before.model)
-    known = TrainingRows(work.store.arrays(work.before.model, "origins"))
+    known = Origins(work.store.arrays(work.before.model, "origins"))
     earlier = Learned(old / TRANSFORMERS, part(kept.arrays, "ensembles"), kept.summary)
     matrices, origins = updated_matrices(
         loaded, inputs.space(kept.matrices.space), labels, kinds, (kept.matrices, known, tokens)
@@ -175,7 +170,7 @@ def _updated(inputs: _LearningInputs, kept: Model) -> Part:
     return work.write("model", "model", save)
 
 
-def _save(folder: Path, inputs: _LearningInputs, model: Model, origins: TrainingRows) -> None:
+def _save(folder: Path, inputs: _LearningInputs, model: Model, origins: Origins) -> None:
     save_model(folder, model, VectorSignals.learn(model.matrices, inputs.work.config.merge))
     save_arrays(folder / "origins", origins.arrays)
     save_arrays(folder / "labels", nest(tokens=inputs.labels.arrays) | {"kinds": inputs.kinds})

@@ -6,12 +6,7 @@ from itertools import islice
 from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.federation.review.mappings import Mappings
 from crossvoc.federation.review.naming import Names
-from crossvoc.federation.review.proposals import (
-    Proposer,
-    curated_pairs,
-    stated_targets,
-    unreviewed_mapper,
-)
+from crossvoc.federation.review.proposals import Proposer, curated_pairs, stated_targets
 from crossvoc.federation.review.queue import IMPLYING, LEARNED
 from crossvoc.federation.review.results import Audit, Contradiction, Gap
 from crossvoc.files.errors import UsageError
@@ -30,7 +25,7 @@ def audit(names: Names, source: str | None, target: str | None, limit: int) -> l
     elif source or target:
         raise UsageError("Name both schemes, or neither.")
     else:
-        for pair in curated_pairs(unreviewed_mapper(names.snapshot)):
+        for pair in curated_pairs(names.snapshot.unreviewed_mapper()):
             if pair[::-1] not in pairs:
                 pairs.append(pair)
     if not pairs:
@@ -87,7 +82,7 @@ class _Auditor:
         )
         concepts = list(islice((c for c in used if not stated_targets(mapper, c, to)), limit))
         proposer = Proposer(
-            self._evidence, unreviewed_mapper(self._names.snapshot), (source, to), mapper
+            self._evidence, self._names.snapshot.unreviewed_mapper(), (source, to), mapper
         )
         for concept, found in zip(concepts, proposer.of(concepts, LEARNED, 0), strict=True):
             best = (each for each in found if not mappings.decision(concept, each.target))

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, zip_longest
 
-from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of, text_scheme
+from crossvoc.core_vectors.term_vector import Scheme, Term, language_of, text_scheme
 from crossvoc.core_vectors.text.analysis import fold
 from crossvoc.federation.query import plain
 from crossvoc.federation.review.evidence import RecordCounts, distinct
 from crossvoc.federation.review.mappings import Mappings
 from crossvoc.federation.review.naming import Names, without_notation
-from crossvoc.federation.review.proposals import Proposal, Proposer, is_stated, unreviewed_mapper
+from crossvoc.federation.review.proposals import Proposal, Proposer, as_vector, is_stated
 from crossvoc.federation.review.results import (
     Branch,
     Completion,
@@ -110,7 +110,7 @@ def mappings_of(mappings: Mappings, concept: Term, to: Scheme) -> list[Mapped]:
         found = _words(mappings, concept, to)
     elif to != concept.scheme:
         pair, through = (concept.scheme, to), snapshot.interpreter().mapper
-        proposer = Proposer(mappings.evidence, unreviewed_mapper(snapshot), pair, through)
+        proposer = Proposer(mappings.evidence, snapshot.unreviewed_mapper(), pair, through)
         (found,) = proposer.of([concept], LEARNED_CONCEPTS, LEAST_WEIGHT)
     else:
         found = []
@@ -123,10 +123,7 @@ def mappings_of(mappings: Mappings, concept: Term, to: Scheme) -> list[Mapped]:
 
 def _words(mappings: Mappings, concept: Term, to: Scheme) -> list[Proposal]:
     """A concept's words in a language: from its labels and records, or else by translation."""
-    mapper, asked = (
-        unreviewed_mapper(mappings.names.snapshot),
-        TermVector(concept.scheme, (concept,)),
-    )
+    mapper, asked = mappings.names.snapshot.unreviewed_mapper(), as_vector(concept)
 
     def has_evidence(word: Term) -> bool:
         first = word.trail()[1]

@@ -10,7 +10,7 @@ from crossvoc.core_vectors.term_vector import Relation, Term
 from crossvoc.federation.review.evidence import RecordCounts
 from crossvoc.federation.review.mappings import accepted_relation
 from crossvoc.federation.review.naming import Names, sides
-from crossvoc.federation.review.proposals import stated_targets, unreviewed_mapper
+from crossvoc.federation.review.proposals import stated_targets
 from crossvoc.federation.review.results import Decision, SubjectDecision, Verdict
 from crossvoc.federation.store.decision_file import Change, TermPair, pair_of
 from crossvoc.files.errors import UsageError
@@ -143,7 +143,7 @@ def _default_relation(names: Names, one: Term, other: Term) -> Relation:
     link = names.snapshot.decisions.in_force().get(frozenset((one[:2], other[:2])))
     if link and link.relation and not link.rejected:
         return accepted_relation(one, link)
-    stated = stated_targets(unreviewed_mapper(names.snapshot), one, other.scheme)
+    stated = stated_targets(names.snapshot.unreviewed_mapper(), one, other.scheme)
     return next((term.relation for term in stated if term.id == other.id), None) or "close"
 
 

@@ -8,13 +8,7 @@ from crossvoc.core_vectors.term_vector import Term, TermVector, language_of
 from crossvoc.federation.review.evidence import RecordCounts
 from crossvoc.federation.review.mappings import Mappings
 from crossvoc.federation.review.naming import Names
-from crossvoc.federation.review.proposals import (
-    Proposal,
-    Proposer,
-    as_vector,
-    is_stated,
-    unreviewed_mapper,
-)
+from crossvoc.federation.review.proposals import Proposal, Proposer, as_vector, is_stated
 from crossvoc.files.errors import UsageError
 from crossvoc.thesauri.concordance import Link
 
@@ -35,7 +29,7 @@ def concordance(
     source, target = names.thesaurus(source), snapshot.scheme(target)
     if source == target or limit < 0:
         raise UsageError("An export needs two different schemes, and a limit of 0 or more.")
-    interpreter, mapper = snapshot.interpreter(methods), unreviewed_mapper(snapshot, methods)
+    interpreter, mapper = snapshot.interpreter(methods), snapshot.unreviewed_mapper(methods)
     interpreter.map(TermVector(source), target)  # says so if nothing connects them
     least = min(1, mapper.matrices.both(source, target)) if min_records is None else min_records
     decided: dict[str, list[Term]] = defaultdict(list)

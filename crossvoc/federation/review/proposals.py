@@ -1,6 +1,6 @@
 """Candidate mappings from many concepts to another thesaurus, before any reviewer's decision."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,7 +10,6 @@ import numpy as np
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.term_vector import Relation, Scheme, Term, TermVector, language_of
 from crossvoc.federation.review.evidence import RecordCounts
-from crossvoc.federation.store.snapshot import Snapshot
 from crossvoc.transformers.graph import Pair, Route
 from crossvoc.transformers.mapper import PASSED_ON, Mapper
 
@@ -44,16 +43,6 @@ def as_vector(term: Term) -> TermVector:
 def stated_targets(mapper: Mapper, term: Term, to: Scheme) -> list[Term]:
     """The terms of a scheme to which people have mapped this one."""
     return list(mapper.hop(as_vector(term), to, stated=True))
-
-
-def unreviewed_mapper(snapshot: Snapshot, methods: Collection[str] | None = None) -> Mapper:
-    """A mapper that knows nothing of reviewers' decisions."""
-    if methods is not None:
-        methods = list(snapshot.interpreter(methods).mapper.transformers)
-    return snapshot.once(
-        ("undecided", None if methods is None else frozenset(methods)),
-        lambda: snapshot.model.mapper(methods, snapshot.thesauri.rejections()),
-    )
 
 
 def curated_pairs(mapper: Mapper) -> list[Pair]:

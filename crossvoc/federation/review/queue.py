@@ -24,7 +24,6 @@ from crossvoc.federation.review.proposals import (
     curated_pairs,
     is_stated,
     relation_of,
-    unreviewed_mapper,
 )
 from crossvoc.federation.review.results import Queue, Queued
 from crossvoc.federation.store.snapshot import Snapshot
@@ -93,7 +92,7 @@ class _QueueItems:
     """The queue's entries for one pair of thesauri, cached for one build."""
 
     def __init__(self, snapshot: Snapshot, pair: Pair) -> None:
-        self._snapshot, self._pair, self._mapper = snapshot, pair, unreviewed_mapper(snapshot)
+        self._snapshot, self._pair, self._mapper = snapshot, pair, snapshot.unreviewed_mapper()
         self._proposed: dict[str, list[_QueueItem]] = {}
         self._lock = Lock()
 

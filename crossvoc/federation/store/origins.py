@@ -10,7 +10,7 @@ from crossvoc.core_vectors.stored import Stored, array_field
 from crossvoc.core_vectors.vocabulary import Hashes, distinct
 
 
-class TrainingRows(Stored):
+class Origins(Stored):
     """The records of the training rows: one for each row, in their order, and then the copies."""
 
     names = array_field()

@@ -8,7 +8,7 @@ from crossvoc.core_vectors.sparse import Mask
 from crossvoc.core_vectors.stored import Stored, array_field, part_field
 from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.federation.ranking.pool import Segment
-from crossvoc.federation.store.origins import TrainingRows
+from crossvoc.federation.store.origins import Origins
 from crossvoc.federation.store.works import Works
 from crossvoc.files.arrays import part
 from crossvoc.sources.index.boolean import BooleanIndex
@@ -34,7 +34,7 @@ class SearchIndex(Stored):
     """Of each record, by which the next build knows those that it need not infer again."""
     selectors = array_field()
     series = part_field(SeriesIndex)
-    origins = part_field(TrainingRows)
+    origins = part_field(Origins)
 
     @cached_property
     def ranked(self) -> Segment:

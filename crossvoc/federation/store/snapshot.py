@@ -34,6 +34,7 @@ from crossvoc.files.errors import CrossvocError, UsageError, suggestion
 from crossvoc.sources.plugin import Server
 from crossvoc.sources.record import Record
 from crossvoc.thesauri.thesaurus import Thesauri, Thesaurus
+from crossvoc.transformers.mapper import Mapper
 
 T = TypeVar("T")
 
@@ -200,6 +201,13 @@ class Snapshot:
             interpreter = Interpreter(mapper, wording, self.index.selectors, labels)
             kept = self._interpreters[chosen] = stamp, interpreter
         return kept[1]
+
+    def unreviewed_mapper(self, methods: Some[str] | None = None) -> Mapper:
+        """A mapper that knows nothing of reviewers' decisions."""
+        own = None if methods is None else frozenset(self.interpreter(methods).mapper.transformers)
+        return self.once(
+            ("unreviewed", own), lambda: self.model.mapper(own, self.thesauri.rejections())
+        )
 
     def revisions(self) -> Revisions:
         decisions = self.interpreter().mapper.decisions
