@@ -21,10 +21,9 @@ from crossvoc.sources.servers.keys import SruServer
 from crossvoc.sources.servers.library_xml import enclosed_record
 from crossvoc.sources.servers.remote import Asked, Filter, RefusedError, RemoteSource, narrowed
 from crossvoc.sources.servers.sru_explain import Explained, explained
-from crossvoc.sources.servers.unranked import Gathering, Page
+from crossvoc.sources.servers.unranked import Gathering, Page, with_truncations
 
 WIDE_CHARACTERS = 1_500  # of the OR over all terms: more finds more, until a server refuses the URL
-FIRST_PAGE = 20  # of a result whose order may be arbitrary; spares small results a second request
 WHOLE_DEPTHS = 3  # up to this many times the depth, fetching all costs less than asking separately
 PAGE = 100
 RANKING_SHARE = 0.05  # of the time: kept back, so that what has come in time can still be ranked
@@ -39,6 +38,7 @@ class SruSource(RemoteSource):
         super().__init__(settings, context)
         self._settings = settings
         self._explained: Explained | None = None
+        self._truncates = not settings.ranks
         codes = dict(zip(["subject"], settings.subjects, strict=False)) | settings.codes
         self._reading = {"schemes": context.thesauri, "language": self._language, "codes": codes}
 
@@ -75,6 +75,25 @@ class SruSource(RemoteSource):
         deadline: float,
         last_try: bool,
     ) -> Answer:
+        """Related records are asked for by truncated words too, until the server refuses those."""
+        ask = partial(self._gather, request, filters, deadline)
+        if request.ranked_optional or last_try or not self._truncates:
+            return ask(asked, last_try)
+        try:
+            return ask(with_truncations(self._dialects(deadline)[0], asked), False)
+        except RefusedError:
+            answer = ask(asked, False)
+        self._truncates = False
+        return answer
+
+    def _gather(
+        self,
+        request: Request,
+        filters: Sequence[Filter],
+        deadline: float,
+        asked: Sequence[Asked],
+        last_try: bool,
+    ) -> Answer:
         dialect, depth = self._dialects(deadline)[0], request.depth
         deadline -= RANKING_SHARE * (deadline - time.monotonic())
         asked = _as_many_as_fit(asked)
@@ -83,7 +102,7 @@ class SruSource(RemoteSource):
         ranks = self._settings.ranks
         found = Gathering(dialect, partial(self._fetch_all_of, dialect, filters, deadline))
         try:
-            first = self._fetch(wide, depth if ranks else min(depth, FIRST_PAGE), deadline)
+            first = self._fetch(wide, depth if ranks else min(depth, PAGE), deadline)
         except RefusedError:
             if not (last_try and asked):
                 raise

@@ -15,7 +15,7 @@ import numpy as np
 
 from crossvoc.core_vectors import bm25
 from crossvoc.core_vectors.parallel import in_background
-from crossvoc.core_vectors.term_vector import Scheme, language_of, text_scheme
+from crossvoc.core_vectors.term_vector import Scheme, Term, language_of, text_scheme
 from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.sources.index.entries import plain_text
 from crossvoc.sources.record import Record
@@ -29,6 +29,7 @@ SEPARATE_TERMS = 8
 COMBINED_TERMS = 4
 TITLE_TERMS = 2
 AT_ONCE = 4
+SHORTEST_STEM = 5  # letters before a truncation; fewer begin too many other words
 
 
 @dataclass
@@ -116,6 +117,30 @@ class Gathering:
             return self.fetch(clauses, size)
         except ServerError as fault:
             return Page(fault=fault)
+
+
+def with_truncations(dialect: Dialect, asked: Sequence[Asked]) -> list[Asked]:
+    """The strongest words also truncated at their stems, for their inflections and compounds.
+
+    The whole word stays, since some servers take the star for punctuation.
+    """
+    wider = [
+        Asked(term, dialect.either([text, dialect.masked(f"{stem}*", "any")]))
+        if len(stem := _written_stem(term)) >= SHORTEST_STEM
+        else Asked(term, text)
+        for term, text in asked[:SEPARATE_TERMS]
+    ]
+    return [*wider, *asked[SEPARATE_TERMS:]]
+
+
+def _written_stem(term: Term) -> str:
+    """As much of a word's spelling as its stem covers; "" for a code or a phrase.
+
+    >>> _written_stem(Term("text:de", "fluchtling", spelling="flüchtlinge"))
+    'flüchtling'
+    """
+    word = term.spelling or term.id
+    return word[: len(term.id)] if language_of(term.scheme) and word.isalpha() else ""
 
 
 def _bag(record: Record) -> Counter[tuple[Scheme, str]]:

@@ -208,3 +208,34 @@ def test_terms_are_asked_one_by_one_where_or_is_refused(serve, context):
 
     answer = ask(mock(serve, no_or), context, "dike wall")
     assert (answer.status, {hit.id for hit in answer.candidates}) == ("ok", {"dike", "wall"})
+
+
+@server
+def test_related_records_are_found_by_other_forms_of_a_word(catalogue, context):
+    answer = ask(Sru(url=catalogue), context, "tugboats")
+    assert (answer.status, answer.total) == ("ok", 401)
+
+
+def test_only_related_records_are_asked_for_by_truncated_words(serve, context):
+    source = mock(serve, lambda _: response(0)).connect(context)
+    ranked, deadline = (analyzer("en").vector("harbours dikes"),), time.monotonic() + 30
+    related = source.search(Request(ranked), deadline)
+    matches = source.search(Request(ranked, Phrase("harbours"), ranked_optional=True), deadline)
+    assert set(related.sent.split(" or ")) == {'("harbours"', '"harbour*")', '"dikes"'}
+    assert matches.sent == '"harbours"'
+
+
+def test_a_server_that_refuses_truncation_is_asked_for_it_once(serve, context):
+    asked = []
+
+    def no_stars(query):
+        asked.append(query["query"])
+        if "*" not in asked[-1]:
+            return response(1, dublin_core(1))
+        return "<r><diagnostics><d><uri>info:srw/diagnostic/1/28</uri></d></diagnostics></r>"
+
+    source = mock(serve, no_stars).connect(context)
+    for _ in range(2):
+        answer = source.search(Request((analyzer("en").vector("harbours"),)), time.monotonic() + 30)
+        assert (answer.status, len(answer.candidates)) == ("ok", 1)
+    assert asked == ['"harbours" or "harbour*"', '"harbours"', '"harbours"']
