@@ -12,7 +12,7 @@
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any, Literal, NamedTuple, cast, get_args
@@ -72,7 +72,7 @@ def plain(text: str) -> Query:
     return Query(text, bare=text)
 
 
-def parse(text: str, schemes: Iterable[Scheme]) -> Query:
+def parse(text: str, schemes: Collection[Scheme]) -> Query:
     """Read a query, or a PubMed or Ovid strategy. `schemes` are fields, as in `gnd:Deich`."""
     found = read(text, schemes)
     if isinstance(found, Strategy):
@@ -91,11 +91,10 @@ class Clauses(NamedTuple):
     warnings: tuple[str, ...]
 
 
-def read(text: str, schemes: Iterable[Scheme]) -> Strategy | Clauses:
+def read(text: str, schemes: Collection[Scheme]) -> Strategy | Clauses:
     """A query as it was stated, before anything is approximated for a search."""
-    line, names = _tidy(text, MAX_QUERY), list(schemes)
-    reader = _QueryReader(names)
-    if strategy := read_strategy(_CONTROLS.sub(" ", text), names, reader.scopes, reader.line):
+    line, reader = _tidy(text, MAX_QUERY), _QueryReader(schemes)
+    if strategy := read_strategy(_CONTROLS.sub(" ", text), schemes, reader.scopes, reader.line):
         return replace(strategy, warnings=(*strategy.warnings, *reader.warnings))
     clauses = reader.clauses(_nest(reader.tokens(line)), _ANYWHERE, 0)
     bare, required = bare_and_required(clauses)

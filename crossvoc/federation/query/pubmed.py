@@ -1,5 +1,6 @@
 """Reads a line of PubMed's syntax, after the PubMed User Guide."""
 
+import csv
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
@@ -74,6 +75,18 @@ def is_pubmed(text: str) -> bool:
         if not match["space"] and len(name) > 2 and get_close_matches(name, TAGS, 1, 0.75):
             return True
     return False
+
+
+def from_history(text: str) -> str:
+    """The numbered lines of the CSV file that PubMed gives of its history. Other text stays."""
+    if not text.lstrip().startswith("Search number,Query,"):
+        return text
+    rows = csv.DictReader(text.strip().splitlines(), restval="")
+    return "\n".join(
+        f"#{row['Search number']} {row['Query']}"
+        + (f" Filters: {row['Filters']}" if row.get("Filters") else "")
+        for row in rows
+    )
 
 
 def read_line(text: str, vendor: Vendor) -> QueryNode:

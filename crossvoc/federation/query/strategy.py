@@ -1,7 +1,7 @@
 """Search strategies: which syntax a pasted text is in, its lines, and the query they add up to."""
 
 import re
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -62,12 +62,12 @@ class Strategy:
 
 def read_strategy(
     text: str,
-    schemes: Sequence[Scheme],
+    schemes: Collection[Scheme],
     own_fields: Container[str],
     read_own: Callable[[str], QueryNode],
 ) -> Strategy | None:
     """The strategy that a text is, if it is one. `read_own` reads a line in our own language."""
-    text = re.sub("[“”„«»]", '"', text)
+    text = re.sub("[“”„«»]", '"', pubmed.from_history(text))
     unquoted = re.sub(r'"[^"\n]*"', '"x"', text)
     for name, sign in UNREAD.items():
         if re.search(sign, unquoted):
@@ -80,7 +80,7 @@ def read_strategy(
         return None
     if is_pubmed or is_ovid:
         _refuse_own_fields(unquoted, own_fields)
-    vendor = Vendor(_scheme(schemes, text))
+    vendor = Vendor(_scheme(schemes, text), schemes if isinstance(schemes, Mapping) else {})
     read: Callable[[str], object]
     if is_pubmed and not (is_ovid and ovid.has_comment(text)):
         syntax, read = "PubMed ", partial(pubmed.read_line, vendor=vendor)
@@ -111,7 +111,7 @@ def _refuse_own_fields(text: str, own_fields: Container[str]) -> None:
             )
 
 
-def _scheme(schemes: Sequence[Scheme], text: str) -> Scheme | None:
+def _scheme(schemes: Collection[Scheme], text: str) -> Scheme | None:
     """The thesaurus that is named like the database's, or else the only one."""
     thesauri = sorted((scheme for scheme in schemes if not language_of(scheme)), key=len)
     names = ["emtree", "mesh"] if re.search(r"(?i)\bembase\b.{0,30}<", text) else ["mesh", "emtree"]
@@ -159,7 +159,7 @@ def _for_our_records(heading: QueryNode, warnings: list[str]) -> QueryNode:
             f'The subheading in "{heading.text}" counts only where it is part of a label.'
         )
     if heading.scheme is None and main and "://" not in main:
-        warnings.append("No thesaurus is named mesh, so headings are words of any subject's label.")
+        warnings.append("A heading that no thesaurus has is searched as words of subjects' labels.")
     elif main:
         return replace(heading, major=False)
     return Phrase(main or subheading, "subject")

@@ -1,6 +1,7 @@
 """What the readers of PubMed's and Ovid's syntax share: line references, and fields' meanings."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from crossvoc.core_vectors.term_vector import Scheme
@@ -12,6 +13,7 @@ from crossvoc.files.patterns import regex
 from crossvoc.sources.request import AllOf, Equals, Key, Phrase, Years
 from crossvoc.sources.servers.platforms import FIRST_YEAR, LAST_YEAR
 from crossvoc.thesauri.subheadings import subheading, without_subheading
+from crossvoc.thesauri.thesaurus import Thesaurus
 
 _DATE = r"(\d{4})((?:/\d\d?){0,2}|\d{4})"
 _SPAN = regex(rf"{_DATE}(?:\s*[-:]\s*(?:{_DATE}|(current|present)))?", re.IGNORECASE)
@@ -23,11 +25,14 @@ class Vendor:
 
     scheme: Scheme | None
     """The thesaurus that the strategy's headings are from, if the federation has it."""
+    others: Mapping[Scheme, Thesaurus]
+    """Otherwise, the first of these that has a heading is taken for it."""
     warnings: list[str] = field(default_factory=list)
 
     def heading(self, text: str, explode: bool = True, major: bool = False) -> Heading:
         main, sub = without_subheading(text.strip())
-        return Heading(self.scheme, f"{main}/{sub}" if sub else main, explode, major)
+        scheme = self.scheme or next((s for s, own in self.others.items() if own.find(main)), None)
+        return Heading(scheme, f"{main}/{sub}" if sub else main, explode, major)
 
     def tag(self, meaning: str, written: str) -> Tag:
         """The tag for a `meaning` in the readers' tables. `written` is as it was typed."""

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from crossvoc.federation.query import CqlError, parse, parse_cql, written
 from crossvoc.files.errors import UsageError
+from crossvoc.thesauri.thesaurus import Concept, Thesauri, Thesaurus
 
 SCHEMES = ["mesh", "ddc"]
 
@@ -252,3 +253,26 @@ def test_any_text_is_read_or_refused(text):
 def test_a_span_of_whole_years_needs_no_warning(span):
     query = parse(f"{span}[dp]", [])
     assert (written(query.condition), query.warnings) == ("year:2010..2020", ())
+
+
+@pytest.mark.parametrize(
+    "text", ["exp Floods/ or exp 210/ or exp Humans/", "Floods[mh] OR 210[mh] OR Humans[mh]"]
+)
+def test_without_mesh_a_heading_is_of_the_thesaurus_that_has_it(text):
+    classes = Thesaurus.of("classes", [Concept("210", "210")])
+    topics = Thesaurus.of("topics", [Concept("t6", "", {"en": ("Floods",)})])
+    query = parse(text, Thesauri([classes, topics]))
+    assert written(query.condition) == '(topics:"Floods" OR classes:"210" OR subject:"Humans")'
+    assert len(query.warnings) == 1
+
+
+def test_the_history_that_pubmed_downloads_is_a_strategy():
+    query = parse(
+        "\ufeffSearch number,Query,Sort By,Filters,Search Details,Results,Time\r\n"
+        '3,#1 AND #2,,English,"x",12,10:00:00\r\n'
+        '2,"""night cough""[ti]",,,"x","1,200",10:00:00\r\n'
+        '1,"Asthma, Occupational[mh]",Most Recent,,"x",900,09:59:00\r\n',
+        SCHEMES,
+    )
+    assert written(query.condition) == '(mesh:"Asthma, Occupational" AND title:"night cough")'
+    assert query.warnings == ('The filters "English" are left out.',)
