@@ -69,8 +69,8 @@ class Index:
         return []
 
     def labels_starting(self, prefix: str) -> Sequence[int]:
-        order, start = self.view["labels.alphabetical"], spelling.label_key(prefix)
-        return _starting(order, start, lambda at: spelling.label_key(self.labels[at]))
+        order, start = self.view["labels.alphabetical"], spelling.alphabetical_key(prefix)
+        return _starting(order, start, lambda at: spelling.alphabetical_key(self.labels[at]))
 
     def codes_starting(self, prefix: str) -> Sequence[int]:
         start = spelling.code_key(prefix + "x")[:-1]  # keeps a final period: 5.* is not 50

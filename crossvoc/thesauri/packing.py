@@ -7,6 +7,7 @@ from enum import IntEnum
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
+from crossvoc.core_vectors.text.analysis import unaccented
 from crossvoc.core_vectors.vocabulary import Strings, Vocabulary
 from crossvoc.files.arrays import Arrays, nest
 from crossvoc.thesauri import spelling
@@ -121,7 +122,7 @@ def _labels(concepts: Sequence[Concept]) -> tuple[Arrays, "array[int]"]:
         "languages": np.asarray(languages),
         "counts": np.bincount(np.asarray(languages)[preferred], minlength=len(numbers)),
         "kinds": np.asarray(kinds),
-        "alphabetical": np.array(sorted(shown, key=keys.__getitem__), np.int32),
+        "alphabetical": np.array(sorted(shown, key=lambda at: unaccented(keys[at])), np.int32),
     }
     return arrays, array("Q", (key_hash(Key.LABEL, key) for key in keys))
 

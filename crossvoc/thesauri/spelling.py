@@ -2,7 +2,7 @@
 
 import re
 
-from crossvoc.core_vectors.text.analysis import fold
+from crossvoc.core_vectors.text.analysis import fold, unaccented
 from crossvoc.files.patterns import regex
 
 SUBDIVISIONS = 12  # of one heading; catalogues write up to six
@@ -47,6 +47,11 @@ def label_key(label: str) -> str:
     """The same for any letter case, spaces, commas or hyphens, and a final period."""
     key = fold(label).replace("<", "(").replace(">", ")")  # "Bank <Möbel>" in older records
     return _GAPS.sub(" ", key).strip().rstrip(". ")
+
+
+def alphabetical_key(label: str) -> str:
+    """As `label_key`, and the same with or without accents."""
+    return unaccented(label_key(label))
 
 
 def code_key(code: str) -> str:

@@ -126,7 +126,9 @@ def test_labels_come_in_the_language_asked_for_or_the_commonest():
 def test_completion_and_truncation():
     assert HEADINGS.complete("dei", "de", 2) == [(DIKE, "Deich"), (COAST, "Deich")]
     assert HEADINGS.complete("dai", "de") == HEADINGS.complete("", "de") == []
-    assert HEADINGS.truncated("küsten") == (COAST,)
+    assert HEADINGS.truncated("küsten") == HEADINGS.truncated("kusten") == (COAST,)
+    french = Thesaurus.of("fr", [Concept(x, "", {"fr": (x,)}) for x in ("Écoles", "Eau", "Feu")])
+    assert french.complete("ecol") == french.complete("écol") == [("Écoles", "Écoles")]
     bk = codes("bk", "50.31", "50.4", "50.30", "5.1")
     assert bk.truncated("50.3") == ("50.30", "50.31")
     assert bk.truncated("5.") == ("5.1",)
