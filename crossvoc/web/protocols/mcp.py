@@ -67,6 +67,7 @@ class Tools:
             "total": found.total,
             "hits": [_brief(hit, exclude=unread) for hit in found.hits],
             "concepts": list(map(_brief, found.concepts)),
+            **({"did_you_mean": found.suggestion} if found.suggestion else {}),
             "outcome": found.outcome,
             "warnings": [*shortfalls(found), *found.warnings],
         }
@@ -145,8 +146,20 @@ class Tools:
         return {s: [name(s, id) for id in ids] for s, ids in record.subjects.items()}
 
 
+class _StrictServer(MCPServer[Any]):
+    """Refuses an unknown argument, which would otherwise pass for a filter that was applied."""
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        for tool in await self.list_tools():
+            known = tool.input_schema["properties"]
+            if tool.name == name and (unknown := sorted(arguments.keys() - known)):
+                takes = ", ".join(known) or "none"
+                raise ToolError(f'{name} has no argument "{unknown[0]}". It takes {takes}.')
+        return await super().call_tool(name, arguments, context)
+
+
 def create_server(opened: federation.Federation) -> MCPServer[Any]:
-    server: MCPServer[Any] = MCPServer(
+    server = _StrictServer(
         "crossvoc", instructions=INSTRUCTIONS, version=version("crossvoc"), log_level="WARNING"
     )
     tools, hints = Tools(opened), ToolAnnotations(read_only_hint=True)

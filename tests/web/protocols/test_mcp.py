@@ -97,3 +97,14 @@ def test_the_command_says_what_it_lacks(demo, crossvoc, monkeypatch):
     assert "crossvoc build" in crossvoc("mcp", "--store", "nowhere").err
     monkeypatch.setitem(sys.modules, "mcp", None)
     assert "pip install '.[mcp]'" in crossvoc("mcp").err
+
+
+def test_an_unknown_argument_is_refused(config):
+    result = called(config, "search", query="dike", year=2010)
+    assert result.is_error
+    assert 'no argument "year". It takes query, sources' in result.content[0].text
+
+
+def test_a_misspelt_query_is_offered_its_correction(config):
+    found = answer(config, "search", query="costal protction")
+    assert found["did_you_mean"] == "coastal protection"
