@@ -40,7 +40,7 @@ class QueryCommand(TyperCommand):
     """Takes `-word` as part of the query, where other commands would see the options -w -o ..."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        option = re.compile(r"--.*|-[ch]|-c.*\.toml|[^-].*|-\d*|", re.DOTALL)
+        option = re.compile(r"--.*|-[A-Za-z]|-c.*\.toml|[^-].*|-\d*|", re.DOTALL)
         return super().parse_args(ctx, [a if option.fullmatch(a) else f" {a}" for a in args])
 
     def invoke(self, ctx: Any) -> Any:

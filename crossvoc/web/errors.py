@@ -92,7 +92,14 @@ def faults(errors: Sequence[Mapping[str, Any]], skipped: int = 1) -> str:
     """Pydantic's first errors as sentences, without the `skipped` outer parts of each place."""
     places = (".".join(map(str, each["loc"][skipped:] or each["loc"])) for each in errors)
     told = zip(places, errors[:MOST_FAULTS], strict=False)
-    return " ".join(f"{place}: {each['msg']}.".removeprefix(": ") for place, each in told)
+    return " ".join(f"{place}: {_told(each)}.".removeprefix(": ") for place, each in told)
+
+
+def _told(error: Mapping[str, Any]) -> str:
+    """A regular expression tells a visitor nothing."""
+    if error["type"] == "string_pattern_mismatch":
+        return f'"{error["input"][:80]}" has the wrong form. See /api/openapi.json'
+    return str(error["msg"])
 
 
 def handle_errors(app: FastAPI) -> None:

@@ -107,3 +107,8 @@ def test_a_chosen_type_narrows_the_parameter_and_does_not_give_way_to_it(search)
 
 def test_records_like_one_that_does_not_exist_are_not_found(reader):
     assert reader.get("/api/like", params={"in": "library", "id": "none"}).status_code == 404
+
+
+def test_a_malformed_value_is_quoted_in_place_of_its_pattern(reader):
+    answer = reader.get("/api/search", params={"q": "dike", "choose": "year:2010-2020"})
+    assert '"year:2010-2020" has the wrong form' in answer.json()["detail"]

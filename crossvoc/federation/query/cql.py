@@ -146,6 +146,7 @@ _LEXEME = regex(
     re.VERBOSE | re.DOTALL,
 )
 _KEYWORDS = ("and", "or", "not", "prox", "sortby")
+_SEVERAL_WORDS = 'Put several words in quotes, or join them with "and" or "or".'
 
 
 class _CqlReader:
@@ -223,7 +224,7 @@ class _CqlReader:
 
     def _operator(self, lexeme: _Lexeme) -> Sign | Proximity:
         if not lexeme.names("and", "or", "not", "prox"):
-            raise CqlError(10, f"and, or, not or prox is missing before {lexeme.text}.")
+            raise CqlError(10, f"An operator is missing before {lexeme.text}. {_SEVERAL_WORDS}")
         modifiers = self._modifiers()
         known = {"distance", "unit", "ordered", "unordered"} if lexeme.names("prox") else set()
         if unknown := sorted(modifiers.keys() - known):
@@ -237,12 +238,15 @@ class _CqlReader:
             following.kind == "word" and not following.names(*_KEYWORDS)
         ):
             index, relation = term, self._take().text.lower().removeprefix("cql.")
-            modifiers, term = self._modifiers(), self._term()
+            modifiers = self._modifiers()
+            if relation not in ("=", "==", "exact", "scr", "adj", "any", "all", "<>", *_RANGES):
+                if self._next().kind not in ("word", "quoted"):
+                    raise CqlError(10, f"{index} {relation} is no clause. {_SEVERAL_WORDS}")
+                raise CqlError(19, f"{relation} is no relation here. {_SEVERAL_WORDS}", relation)
+            term = self._term()
         field = self._field(index)
         if unknown := sorted(modifiers.keys() - IDLE_MODIFIERS):
             raise CqlError(20, f"The modifier /{unknown[0]} is not supported.", unknown[0])
-        if relation not in ("=", "==", "exact", "scr", "adj", "any", "all", "<>", *_RANGES):
-            raise CqlError(19, f"The relation {relation} is not supported.", relation)
         if field == "everything":
             return AllOf(())
         if relation in _RANGES and field != "year":
@@ -305,7 +309,7 @@ def _years(relation: str, term: str) -> Years:
     dates = [re.fullmatch(r"(\d{1,4})(?:-\d\d){0,2}", date) for date in term.split()]
     years = [int(date[1]) for date in dates if date]
     if len(years) != len(dates) or len(years) != (2 if relation == "within" else 1):
-        raise CqlError(36, f"{term} is no year, or for within no pair of years.", term)
+        raise CqlError(36, f'Give a year, or a span as within "2010 2020", not {term}.', term)
     first, last = min(years), max(years)
     spans = {"<": (None, first - 1), "<=": (None, first), ">": (last + 1, None), ">=": (last, None)}
     return Years(*spans.get(relation, (first, last)))

@@ -72,3 +72,9 @@ def test_a_refusal_has_the_number_of_its_sru_diagnostic(number, texts):
         with pytest.raises(CqlError) as caught:
             parse_cql(text, [])
         assert caught.value.diagnostic == number, text
+
+
+@pytest.mark.parametrize("text", ["great flood", "when was the flood", "dc.title=great flood"])
+def test_loose_words_are_refused_with_the_remedy(text):
+    with pytest.raises(CqlError, match="Put several words in quotes"):
+        parse_cql(text, [])
