@@ -55,7 +55,7 @@ class Factors(Stored):
         return cls.from_fields(z=sparse.scale_rows(h, 1 / (f + SMOOTHING)), f=f)
 
 
-class Tables(Stored):
+class FactorTables(Stored):
     anywhere = part_field(Factors)
     title = part_field(Factors)
     written = part_field(Factors)
@@ -66,8 +66,8 @@ class Tables(Stored):
     """Concepts by those that bring them."""
 
 
-class Association(BatchTransformer[Tables]):
-    name, trust, tables_type = "association", 0.7, Tables
+class Association(BatchTransformer[FactorTables]):
+    name, trust, tables_type = "association", 0.7, FactorTables
     incremental = True
 
     @staticmethod
@@ -77,14 +77,14 @@ class Association(BatchTransformer[Tables]):
         fields = {"anywhere": every, "title": batch["title"], "written": batch["written"]}
         by_term = {name: sparse.binary(sparse.transposed(m)) for name, m in fields.items()}
 
-        def tables(to: Scheme) -> Tables:
-            span, old = matrices.space.span(to), counted_before(Tables, matrices, earlier, to)
+        def tables(to: Scheme) -> FactorTables:
+            span, old = matrices.space.span(to), counted_before(FactorTables, matrices, earlier, to)
             new = sparse.scale_rows(sparse.cut(batch["subjects"], span), signs)
             subjects = matrices.indexed(to)[1]
             both = sparse.transposed(subjects) @ subjects
             both.setdiag(0)
             wary = 1 / (sparse.frequencies(subjects) + SMOOTHING)
-            return Tables.from_fields(
+            return FactorTables.from_fields(
                 **{
                     name: Factors.of(terms, new, getattr(old, name, None)).arrays
                     for name, terms in by_term.items()
