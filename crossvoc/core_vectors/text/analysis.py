@@ -46,6 +46,7 @@ _BEYOND_PLAIN = regex(r"[^\x00-\x22$-&(-*,-\xff\u2010-\u205e]")
 ODD_STRETCH = 60  # characters after another one that go without; fewer slow other scripts down
 _SPACES = bytes(n if chr(n).isalnum() else 32 for n in range(256))
 
+_TWO_LETTERS = regex("[a-zß-öø-ÿ]{2}")
 _CLITIC = r"(?:s|d|m|ll|re|ve)\b"
 _WORD = regex(
     rf"""( [a-z0-9{_MARKS}\w]+
@@ -97,6 +98,11 @@ def fold(text: str) -> str:
     return _normalised(text).casefold()
 
 
+def lowered(text: str) -> str:
+    """As `fold`, but in plain lower case, which keeps ß."""
+    return _normalised(text).lower()
+
+
 def words(text: str) -> list[str]:
     """The folded words, stop words too. Scripts without spaces give character n-grams.
 
@@ -112,7 +118,7 @@ def spellings(text: str) -> list[str]:
     >>> words("Fußball"), spellings("Fußball")
     (['fussball'], ['fußball'])
     """
-    return _split(_normalised(text).lower())
+    return _split(lowered(text))
 
 
 def cased_words(text: str) -> list[str]:
@@ -144,15 +150,11 @@ def occurrences(text: str, wanted: Iterable[str], most: int) -> list[Span]:
     [(0, 3, 'art'), (12, 15, 'art')]
     """
     normalised, found = _normalised(text), []
-    lowered = normalised.lower()
+    lower = normalised.lower()
     for word in wanted:
         at, count, size = -1, 0, len(own := word.lower())
-        while count < most and (at := lowered.find(own, at + 1)) >= 0:
-            before, after = lowered[max(at - CONTEXT, 0) : at], lowered[at + size : at + size + 1]
-            if (before[-1:] in " " and after in " ,.") or (
-                (len(before), len(before) + size)
-                in _spans(before + lowered[at : at + size + CONTEXT])
-            ):
+        while count < most and (at := lower.find(own, at + 1)) >= 0:
+            if _is_word(lower, at, at + size):
                 found.append((at, at + size, word))
                 count += 1
     found.sort()
@@ -306,6 +308,18 @@ def _split(folded: str) -> list[str]:
 
 def _plain_words(folded: str) -> list[str]:
     return folded.encode("latin-1", "replace").translate(_SPACES).decode("latin-1").split()
+
+
+def _is_word(folded: str, start: int, end: int) -> bool:
+    """Whether `_spans` has this one. The two neighbouring characters mostly tell."""
+    before = folded[max(start - CONTEXT, 0) : start]
+    if before[-1:] in " (-" and folded[end : end + 1] in " ,.:;)-":
+        return True
+    if (start and _TWO_LETTERS.match(folded, start - 1)) or _TWO_LETTERS.match(folded, end - 1):
+        return False
+    return (len(before), len(before) + end - start) in _spans(
+        before + folded[start : end + CONTEXT]
+    )
 
 
 def _spans(folded: str) -> Iterator[tuple[int, int]]:

@@ -4,12 +4,21 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import compress
+
+import numpy as np
 
 from crossvoc.core_vectors.term_vector import Term
-from crossvoc.core_vectors.text.analysis import Span, acronyms, fold, occurrences, spellings, words
+from crossvoc.core_vectors.text.analysis import (
+    Span,
+    acronyms,
+    fold,
+    lowered,
+    occurrences,
+    spellings,
+    words,
+)
 from crossvoc.core_vectors.tokens import Tokens, hyphenated_words, term_key
-from crossvoc.core_vectors.vocabulary import stable_hash
+from crossvoc.core_vectors.vocabulary import stable_hashes
 from crossvoc.federation.results import Snippet
 from crossvoc.files.patterns import regex
 from crossvoc.sources.index.dictionary import plain_spellings, wildcard_expression
@@ -30,7 +39,8 @@ class Highlighter:
     """Finds the words that have one of the query's stems, or meet a phrase or a truncation."""
 
     def __init__(self, terms: Iterable[Term], condition: object) -> None:
-        self._hashes = {stable_hash(term_key(term.scheme, term.id)) for term in terms}
+        self._hashes = np.sort(stable_hashes(term_key(term.scheme, term.id) for term in terms))
+        self._hashes = np.append(self._hashes, ~np.uint64(0))  # above every hash
         self._ways = {way for each in _patterns([condition]) for way in plain_spellings(each)}
         fits = re.compile("|".join(map(wildcard_expression, self._ways))).fullmatch
         self._is_asked = cache(lambda word: any(map(fits, plain_spellings(word))))
@@ -39,10 +49,10 @@ class Highlighter:
         """From a record's stored tokens, which saves splitting and stemming its text."""
         numbers, starts = tokens.field(field)
         own = numbers[starts[row] : starts[row + 1]]
-        is_meant = map(self._hashes.__contains__, tokens.hashes.take(own).tolist())
-        found = set(compress(own.tolist(), is_meant))
+        hashes = tokens.hashes.take(own)
+        found = set(own[self._hashes.take(self._hashes.searchsorted(hashes)) == hashes].tolist())
         if self._ways:
-            content = set(own[tokens.hashes.take(own) > 0].tolist())
+            content = set(own[hashes > 0].tolist())
             found.update(n for n in content if self._is_asked(tokens.written[n]))
         return {tokens.written[n]: tokens.terms[n] for n in found}
 
@@ -91,9 +101,9 @@ def _found(text: str, marked: Marked, most: int) -> list[Span]:
     """Start, end and stem. A hyphenated word also counts written as one, as in the index."""
     if not marked:
         return []
-    for parts in map(spellings, hyphenated_words(text)):
-        if stem := marked.get("".join(parts)):
-            marked = {**dict.fromkeys(parts, stem), **marked}
+    for word in hyphenated_words(text):
+        if stem := marked.get(lowered(word).replace("-", "")):
+            marked = {**dict.fromkeys(spellings(word), stem), **marked}
     # An acronym that is a stop word in lower case, such as WHO, has its capitals as its stem.
     if not (capitals := {word for word, stem in marked.items() if stem.isupper()}):
         return [(start, end, marked[word]) for start, end, word in occurrences(text, marked, most)]

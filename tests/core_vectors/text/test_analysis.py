@@ -158,7 +158,7 @@ def test_language_codes(written, code):
     assert language_code(written) == code
 
 
-@given(st.text("ab AÄ'+#-_.1l海岸़क\u0308\u00ad", max_size=30))
+@given(st.text("ab AÄ'+#-_.1l海岸़क\u0308\u00ad", max_size=30) | st.text("aßS (,'-", max_size=30))
 def test_looking_for_words_finds_them_where_splitting_does(text):
     tokens = analyzer("de").tokens(text)
     found = occurrences(text, set(spellings(text)), 99)
