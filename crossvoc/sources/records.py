@@ -94,9 +94,12 @@ class Records(Collection):
             try:
                 if holds_data and _is_readme(member):
                     raise NoRecordsError(member.place(), "It is about the other files.")
+                found, noted = None, dict(context.notes.counts)
                 for found in detection.reader_for(member, known)(member, reading):
                     count += isinstance(found, Record) or found.record is not None
                     yield found
+                if found is None and len(files) > 1 and context.notes.counts == noted:
+                    context.notes.add(NoRecordsError.kind, member.place(), "It has no records.")
             except NoRecordsError as refusal:
                 refusals.append(refusal)
                 context.notes.add(refusal.kind, refusal.place, refusal.message)

@@ -83,6 +83,12 @@ def test_a_folder_gives_pages_and_lists_what_it_cannot_read(read, notes):
     }
 
 
+def test_a_file_with_only_a_header_among_others_is_listed(read, notes):
+    files = {"r/a.csv": "id,title\n1,Dikes\n", "r/b.csv": "id,title\n"}
+    assert [record.title for record in read(files, path="r")] == ["Dikes"]
+    assert notes.counts == {"files passed over": 1}
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines the reader")
 def test_a_pdf_that_unpacks_past_the_limit_is_listed(read, notes, monkeypatch):
     monkeypatch.setattr(limits, "PDF_MEMORY", 20 * limits.MEGABYTE)
