@@ -14,12 +14,12 @@ from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.parallel import in_threads
 from crossvoc.core_vectors.sparse import Floats, Matrix, Places
 
-DIMENSION = 192  # more gain next to nothing, and cost time in proportion
+DIMENSION = 128  # more gain no more than further epochs do, and slow every inference down
 SHARPNESS = np.float32(15)  # multiplies cosines before the softmax
 RATE = np.float32(0.06)
 START = np.float32(0.06)  # the first vectors' spread, by which equal words meet from the start
 BATCH = 1536  # a larger one has more negatives for each concept, and costs more
-EPOCHS, MOST_EPOCHS, LEAST_STEPS = 3, 20, 150  # few records are gone through more often
+EPOCHS, MOST_EPOCHS, LEAST_STEPS = 4, 20, 150  # few records are gone through more often
 DROPOUT = np.float32(0.2)
 FAINT = np.float32(0.015)  # a higher one takes fewer negatives, which is quicker and noisier
 AT_ONCE = 2  # batches whose gradients are worked out side by side, on any number of cores

@@ -88,10 +88,10 @@ def _queries(
     mapper, ranker = model.mapper(), Ranker(matrices, vectors)
     interpreter = Interpreter(mapper, Wording(mapper, dictionary, languages), np.zeros(0, np.int32))
     language = language_of(next(iter([*matrices.label_languages(to), *languages]), "")) or "en"
-    concepts = np.random.default_rng(0).permutation(
-        np.flatnonzero(sparse.sizes(holders) >= LEAST_RELEVANT)
-    )
-    for concept in concepts[:MOST_QUERIES].tolist():
+    # People ask for what the records are about, so concepts of more records are likelier.
+    sizes = sparse.sizes(holders)
+    luck = (sizes >= LEAST_RELEVANT) * sizes * np.random.default_rng(0).random(len(sizes))
+    for concept in sparse.top(luck, MOST_QUERIES).tolist():
         meaning = interpreter.query("", language, [matrices.space.term(span.start + concept)])
         found = ranker.signals(
             pool, meaning, np.ones(len(pool), bool), FurtherEvidence(needs_profile=True)

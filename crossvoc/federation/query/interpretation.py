@@ -68,7 +68,8 @@ class Interpretation:
     @property
     def taken_to_mean(self) -> list[Term]:
         likely = (term.weighing(term.probability or 0) for term in self.guessed)
-        return [*self.named, *(term for term in likely if term.weight >= TAKEN)]
+        every = [*self.named, *(term for term in likely if term.weight >= TAKEN)]
+        return concepts.flat(concepts.by_scheme(every))
 
     def main_terms(self) -> list[Term]:
         """The words worth highlighting, in all languages."""

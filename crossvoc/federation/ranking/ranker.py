@@ -19,7 +19,7 @@ SIGNALS = ("words", "subjects", "both", "companions", "cosine", "relations")
 """In the order of the weights. "both" is the product of the first two."""
 # For running text, and for a query that is one concept. A query's focus mixes the two rows.
 FOR_TEXT = np.array([1.0, 0.2, 0.0, 0.05, 3.0, 0.5], np.float32)
-FOR_CONCEPT = np.array([0.007, 1.0, 0.2, 0.2, 0.05, 0.0], np.float32)
+FOR_CONCEPT = np.array([0.015, 1.0, 0.2, 0.2, 0.05, 0.0], np.float32)
 # The code of a series says more than its title.
 FOR_SERIES = np.array([0.1, 0.6, 0.4, 0.0, 0.02, 0.02], np.float32)
 
@@ -83,9 +83,7 @@ class Ranker:
         subjects, found = signals.subjects(
             pool, self.matrices, concepts, more.revised, inferred=more.learned
         )
-        beside, held = signals.summed_subjects(
-            pool, self.matrices, meaning.companions, more.revised
-        )
+        beside, held = signals.companions(pool, self.matrices, meaning.companions, more.revised)
         subjects[barred] = beside[barred] = 0
         weights = meaning.focus * self.for_concept + (1 - meaning.focus) * FOR_TEXT
         scores, series = _first_stage(words, subjects, beside, weights), pool.is_series

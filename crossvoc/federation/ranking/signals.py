@@ -20,9 +20,14 @@ PRIOR_RECORDS = 50
 # A full match has each word once. A translated word counts there as this power of its best weight,
 # since its other translations add to it. At 0 the query's language leads, and at 1 the others.
 FULL_MATCH = 0.1
+# A word that its records repeat names a topic, so it weighs as the root of its mean frequency in
+# them (Kwok 1996). These are added to the counts, since a rare word's say little.
+USUAL_USES, USUAL_HOLDERS = 3, 2
 # Every text has a probability for the query's concepts in the most telling thesaurus. Its other
 # subjects went into that, if records have both thesauri, and then count this much by themselves.
 BESIDE_LEADING = 0.05
+# What a companion counts that was assigned, since that indexer could have given the concept too.
+ASSIGNED_COMPANION = np.float32(0.1)
 FAINT = 0.002  # a record with none of the words, and subjects that score less, is no hit
 SAME_ON_EVERY_PAGE = 100  # of the servers' hits; with no local record, these give the mean length
 
@@ -58,9 +63,13 @@ def words(pool: Pool, matrices: Matrices, slots: Mapping[Scheme, Sequence[Synony
         matrices.shared.diagonal()[places][language],
     )
     prior = np.where(records > 0, np.minimum(1, PRIOR_RECORDS / np.maximum(taught, 1)), 1)
-    own = np.bincount(found.terms, found.rows < len(main), len(columns))
+    is_local = found.rows < len(main)
+    own = np.bincount(found.terms, is_local, len(columns))
     df = np.bincount(slot_of, weight * (own + prior[slot_of] * matrices.df[columns]), len(every))
     worth = slot_weight * bm25.idf(df, np.maximum(records + prior * taught, 1))
+    occurrences = np.bincount(found.terms, is_local * abs(found.values), len(columns))
+    uses, holders = (np.bincount(slot_of, weight * n, len(every)) for n in (occurrences, own))
+    worth *= np.sqrt((uses + USUAL_USES) / (holders + USUAL_HOLDERS))
     best = np.zeros(len(every), np.float32)
     np.maximum.at(best, slot_of, weight)
     worth /= (
@@ -149,14 +158,15 @@ def subjects(
     return SubjectScores(scores, found._replace(values=values))
 
 
-def summed_subjects(
+def companions(
     pool: Pool, matrices: Matrices, concepts: Sequence[Term], revised: Revised
 ) -> SubjectScores:
-    """As `subjects`, but all concepts simply add up."""
+    """The sum of weight times probability over the concepts that go with the query's own."""
     columns = matrices.space.columns_of(concepts)
     found = _revised(pool.postings(columns), columns, revised)
     weights = np.array([term.weight for term in concepts], np.float32)
-    return SubjectScores(_summed(pool, found.rows, weights[found.terms] * found.values), found)
+    values = np.where(found.values == 1, ASSIGNED_COMPANION, found.values)
+    return SubjectScores(_summed(pool, found.rows, weights[found.terms] * values), found)
 
 
 def _revised(found: Postings, columns: Places, revised: Revised) -> Postings:

@@ -2,7 +2,12 @@
 
 from math import sqrt
 
+import numpy as np
 import pytest
+
+from crossvoc.core_vectors.term_vector import Term
+from crossvoc.federation.ranking import signals
+from crossvoc.federation.ranking.pool import Postings
 
 TOPICS = "notation,label\nT1,Dikes\nT2,Storm surges\nT3,Clay\nT4,Herring\n"
 CONFIG = """language = "en"
@@ -48,9 +53,22 @@ def test_records_with_only_a_companion_are_related_and_say_so(federation):
     )
 
 
+def test_an_assigned_companion_counts_a_tenth(federation):
+    snapshot = federation.snapshot()
+    postings = Postings(np.array([0, 0]), np.array([0, 1]), np.float32([1, 0.5]))
+    pool = type("Pool", (), {"postings": lambda *_: postings, "__len__": lambda _: 2})()
+    found = signals.companions(pool, snapshot.model.matrices, [Term("topics", "T2", 0.4)], {})
+    assert found.scores == pytest.approx([0.4 * 0.1, 0.4 * 0.5])
+
+
 def test_a_removed_companion_brings_no_record(federation):
     hits = federation.search("Dikes", removed=[("topics", "T2")]).hits
     assert [hit.id for hit in hits if not hit.match] == ["epsilon"]
+
+
+@pytest.mark.parametrize("query", ["subject:Dikes", "Dikes topics:T1", "topics:T1 OR topics:Dikes"])
+def test_a_concept_that_is_named_in_two_ways_is_listed_once(federation, query):
+    assert [concept.id for concept in federation.search(query).concepts] == ["T1"]
 
 
 def test_guessed_concepts_bring_none(federation):

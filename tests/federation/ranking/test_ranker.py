@@ -1,6 +1,6 @@
 """A model wrote these texts."""
 
-from math import log
+from math import log, sqrt
 from types import SimpleNamespace
 
 import numpy as np
@@ -25,17 +25,35 @@ def test_words_as_typed_are_ranked_by_bm25_however_records_are_divided_among_sou
         {"id": "d", "title": "wood"},
     ]
 
-    def term(tf, length, df):
+    def term(tf, length, df, uses):
         idf = log(1 + (8 - 2 * df + 0.5) / (2 * df + 0.5))  # as training records, they count again
-        return idf * tf / (tf + K1 * (1 - B + B * length / (13 / 4)))
+        kwok = sqrt((uses + 3) / (df + 2))
+        return kwok * idf * tf / (tf + K1 * (1 - B + B * length / (13 / 4)))
 
-    bm25 = {"a": term(TITLE_WEIGHT, 5, 1) + term(2, 5, 3), "b": term(TITLE_WEIGHT, 3, 3)}
-    bm25["c"] = term(1, 4, 3)
+    dike, storm = (1, TITLE_WEIGHT), (3, 2 + TITLE_WEIGHT + 1)
+    bm25 = {
+        "a": term(TITLE_WEIGHT, 5, *dike) + term(2, 5, *storm),
+        "b": term(TITLE_WEIGHT, 3, *storm),
+        "c": term(1, 4, *storm),
+    }
     expected = pytest.approx({id: each / bm25["a"] for id, each in bm25.items()}, abs=2e-3)
     for sources in {"whole": records}, {"first": records[:1], "second": records[1:]}:
         assert (
             scores(project.sources(**sources).built(), "dike storm", methods=["none"]) == expected
         )
+
+
+def test_a_word_that_its_records_repeat_outweighs_one_that_is_as_rare(project):
+    texts = {
+        "passing": "recent sand",
+        "topical": "dike sand",
+        "once": "recent clay peat wood",
+        "often": "dike dike dike dike",
+    }
+    federation = project.sources(own=[{"id": i, "title": t} for i, t in texts.items()]).built()
+    found = scores(federation, "recent dike", methods=["none"])
+    ratio = sqrt((5 * TITLE_WEIGHT + 3) / (2 * TITLE_WEIGHT + 3))
+    assert found["topical"] / found["passing"] == pytest.approx(ratio, abs=5e-3)
 
 
 def test_a_subject_scores_as_its_probability(library):
