@@ -81,7 +81,8 @@ class Perceptron(Stored):
 
     def __call__(self, x: Floats, kept: Floats | float = 1.0) -> Floats:
         """`kept` is each one's chance of having been trained on if wrong, where that varied."""
-        x = np.minimum(np.maximum(x, self.limits[0]), self.limits[1])
+        x = np.maximum(x, self.limits[0])
+        np.minimum(x, self.limits[1], out=x)
         for layer in range(len(LAYERS) + 1):
             x = (np.maximum(x, 0, out=x) if layer else x) @ self.arrays[f"weights.{layer}"]
             x += self.arrays[f"biases.{layer}"]
