@@ -21,7 +21,8 @@ PRIOR_RECORDS = 50
 # since its other translations add to it. At 0 the query's language leads, and at 1 the others.
 FULL_MATCH = 0.1
 # A word that its records repeat names a topic, so it weighs as the root of its mean frequency in
-# them (Kwok 1996). These are added to the counts, since a rare word's say little.
+# them (Kwok 1996). A passage needs no such help, since it repeats its own topics. These are
+# added to the counts, since a rare word's say little.
 USUAL_USES, USUAL_HOLDERS = 3, 2
 # Every text has a probability for the query's concepts in the most telling thesaurus. Its other
 # subjects went into that, if records have both thesauri, and then count this much by themselves.
@@ -35,7 +36,9 @@ Revised = Mapping[int, Sparse]
 """For some concepts' columns, the rows whose probability a reviewer's decision has changed."""
 
 
-def words(pool: Pool, matrices: Matrices, slots: Mapping[Scheme, Sequence[SynonymGroup]]) -> Floats:
+def words(
+    pool: Pool, matrices: Matrices, slots: Mapping[Scheme, Sequence[SynonymGroup]], brevity: float
+) -> Floats:
     """BM25 as if all sources were one index, in each record's best language.
 
     A word and all that stands for it are one term, with weighted sums as its frequencies. The score
@@ -69,7 +72,7 @@ def words(pool: Pool, matrices: Matrices, slots: Mapping[Scheme, Sequence[Synony
     worth = slot_weight * bm25.idf(df, np.maximum(records + prior * taught, 1))
     occurrences = np.bincount(found.terms, is_local * abs(found.values), len(columns))
     uses, holders = (np.bincount(slot_of, weight * n, len(every)) for n in (occurrences, own))
-    worth *= np.sqrt((uses + USUAL_USES) / (holders + USUAL_HOLDERS))
+    worth *= ((uses + USUAL_USES) / (holders + USUAL_HOLDERS)) ** (brevity / 2)
     best = np.zeros(len(every), np.float32)
     np.maximum.at(best, slot_of, weight)
     worth /= (

@@ -54,6 +54,9 @@ def test_a_word_that_its_records_repeat_outweighs_one_that_is_as_rare(project):
     found = scores(federation, "recent dike", methods=["none"])
     ratio = sqrt((5 * TITLE_WEIGHT + 3) / (2 * TITLE_WEIGHT + 3))
     assert found["topical"] / found["passing"] == pytest.approx(ratio, abs=5e-3)
+    passage = " ".join(["recent dike", *(f"word{n}" for n in range(90))])
+    found = scores(federation, passage, methods=["none"])
+    assert found["topical"] / found["passing"] == pytest.approx(1, abs=0.02)
 
 
 def test_a_subject_scores_as_its_probability(library):
