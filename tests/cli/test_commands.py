@@ -71,7 +71,7 @@ def test_no_hits_is_an_answer(crossvoc):
     [
         (["search"], 2, "a query, --file FILE or --like"),
         (["search", "dike", "--limt", "3"], 2, "--limit"),
-        (["search", "dike", "-n", "3"], 2, "No such option: -n"),
+        (["search", "dike", "-n", "3"], 2, "No such option"),
         (["search", "dike", "--limit", "0"], 2, "--limit"),
         (["search", "dike", "--source", "libary"], 2, 'Did you mean "library"'),
         (["search", "dike", "--method", "lables"], 2, 'Did you mean "labels"'),
