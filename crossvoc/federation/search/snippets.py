@@ -18,7 +18,7 @@ from crossvoc.core_vectors.text.analysis import (
     words,
 )
 from crossvoc.core_vectors.tokens import Tokens, hyphenated_words, term_key
-from crossvoc.core_vectors.vocabulary import stable_hashes
+from crossvoc.core_vectors.vocabulary import looked_up, stable_hashes
 from crossvoc.federation.results import Snippet
 from crossvoc.files.patterns import regex
 from crossvoc.sources.index.dictionary import plain_spellings, wildcard_expression
@@ -40,7 +40,7 @@ class Highlighter:
 
     def __init__(self, terms: Iterable[Term], condition: object) -> None:
         self._hashes = np.sort(stable_hashes(term_key(term.scheme, term.id) for term in terms))
-        self._hashes = np.append(self._hashes, ~np.uint64(0))  # above every hash
+        self._places = np.arange(len(self._hashes), dtype=np.int32)
         self._ways = {way for each in _patterns([condition]) for way in plain_spellings(each)}
         fits = re.compile("|".join(map(wildcard_expression, self._ways))).fullmatch
         self._is_asked = cache(lambda word: any(map(fits, plain_spellings(word))))
@@ -50,7 +50,7 @@ class Highlighter:
         numbers, starts = tokens.field(field)
         own = numbers[starts[row] : starts[row + 1]]
         hashes = tokens.hashes.take(own)
-        found = set(own[self._hashes.take(self._hashes.searchsorted(hashes)) == hashes].tolist())
+        found = set(own[looked_up(self._hashes, self._places, hashes) >= 0].tolist())
         if self._ways:
             content = set(own[hashes > 0].tolist())
             found.update(n for n in content if self._is_asked(tokens.written[n]))
