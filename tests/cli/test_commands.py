@@ -71,7 +71,6 @@ def test_no_hits_is_an_answer(crossvoc):
     [
         (["search"], 2, "a query, --file FILE or --like"),
         (["search", "dike", "--limt", "3"], 2, "--limit"),
-        (["search", "dike", "-n", "3"], 2, "No such option"),
         (["search", "dike", "--limit", "0"], 2, "--limit"),
         (["search", "dike", "--source", "libary"], 2, 'Did you mean "library"'),
         (["search", "dike", "--method", "lables"], 2, 'Did you mean "labels"'),
@@ -91,6 +90,13 @@ def test_a_mistake_gives_a_message_and_no_result(crossvoc, arguments, status, me
     result = crossvoc(*arguments)
     assert (result.status, result.out) == (status, "")
     assert message in result.err
+
+
+def test_an_unknown_short_option_is_named(crossvoc):
+    """Versions of click word it in two ways."""
+    result = crossvoc("search", "dike", "-n", "3")
+    assert (result.status, result.out) == (2, "")
+    assert "No such option: -n" in result.err or "No such option '-n'" in result.err
 
 
 def test_the_environment_names_configuration_and_store(crossvoc, demo, monkeypatch):

@@ -79,13 +79,13 @@ def test_a_queue_is_worked_by_keys(page, review, accessible, tmp_path):
 def test_nothing_is_decided_by_accident(page, review):
     named(page).goto(QUEUE)
     items = settled(page).locator(".mapping")
-    proposed = items.first.locator("option:checked").text_content()
+    items.first.get_by_label("The target is").select_option(label="close match")
     button(items.first, "Accept").dblclick(delay=100)
     expect(button(items.first, "Accept")).to_be_focused()
     button(items.first, "Reject").click()
     expect(items.first).to_have_attribute("data-status", "rejected")
     button(items.first, "Undo").dblclick(delay=100)
-    expect(items.first).to_contain_text(f"Accepted as {proposed} by first")
+    expect(items.first).to_contain_text("Accepted as close match by first")
     items.nth(1).focus()
     for _ in range(2):  # the second is the repetition of a key that is held
         page.keyboard.down("r")
