@@ -140,10 +140,10 @@ class Batch:
     """Rows as counted, and as unit tf-idf vectors. A query is a batch of one."""
 
     def __init__(
-        self, fields: Fields, space: TermSpace, idf: Floats, asks: Mask | None = None
+        self, fields: Fields, space: TermSpace, idf: Floats, is_query: Mask | None = None
     ) -> None:
         self.fields, self.space, self.idf = fields, space, idf
-        self.asks = np.zeros(len(self), bool) if asks is None else asks
+        self.is_query = np.zeros(len(self), bool) if is_query is None else is_query
         """Whether each row is a query, whose one concept is sought, and no record to be indexed."""
         self._memory: dict[Hashable, Any] = {}
 
@@ -160,7 +160,7 @@ class Batch:
             return sparse.rows(self[name], places)
 
         fields = _OnDemand({name: partial(chosen, name) for name in self.fields})
-        return Batch(fields, self.space, self.idf, self.asks[rows])
+        return Batch(fields, self.space, self.idf, self.is_query[rows])
 
     def showing(self, schemes: Collection[Scheme]) -> "Batch":
         """Without the subjects of other thesauri."""
@@ -172,7 +172,7 @@ class Batch:
             {**self.fields, "subjects": sparse.with_values(subjects, shown)},
             self.space,
             self.idf,
-            self.asks,
+            self.is_query,
         )
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:

@@ -220,10 +220,10 @@ class Matrices(Stored):
     def __len__(self) -> int:
         return self.postings.shape[1]
 
-    def batch(self, fields: Fields, asks: Mask | None = None) -> Batch:
-        return Batch(fields, self.space, self.batch_idf, asks)
+    def batch(self, fields: Fields, is_query: Mask | None = None) -> Batch:
+        return Batch(fields, self.space, self.batch_idf, is_query)
 
-    def batch_of(self, *vectors: TermVector, asks: bool = False) -> Batch:
+    def batch_of(self, *vectors: TermVector, is_query: bool = False) -> Batch:
         """Texts, or sets of concepts, as a batch with a row for each."""
 
         def row(vector: TermVector) -> Description:
@@ -231,11 +231,13 @@ class Matrices(Stored):
                 return Description(subjects={vector.scheme: [concept.id for concept in vector]})
             text = vector.text or " ".join(word.spelling for word in vector)
             return (
-                Description(text, language) if asks else Description("", language, {language: text})
+                Description(text, language)
+                if is_query
+                else Description("", language, {language: text})
             )
 
         tokens = Tokens.of(list(map(row, vectors)))
-        return self.batch(batch.counted(tokens, self.space), np.full(len(vectors), asks))
+        return self.batch(batch.counted(tokens, self.space), np.full(len(vectors), is_query))
 
     @property
     def is_update(self) -> bool:

@@ -290,13 +290,22 @@ def with_values(m: Matrix, values: ArrayLike) -> Matrix:
     data = np.full(len(m.data), values, np.float32)
     result = object.__new__(sp.csr_array)  # a shallow copy, as `copy` makes it in thrice the time
     vars(result).update(vars(m), data=data)
-    if np.count_nonzero(data) < len(data):
-        kept = data.nonzero()[0]
-        result.data, result.indices = data[kept], m.indices[kept]
-        result.indptr = kept.searchsorted(m.indptr).astype(m.indptr.dtype)
-    elif not m.has_sorted_indices:  # scipy may sort them in place, so they cannot be shared
+    if np.count_nonzero(filled := data != 0) < len(data):
+        return only(result, filled)
+    if not m.has_sorted_indices:  # scipy may sort them in place, so they cannot be shared
         result.indices = m.indices.copy()
     return result
+
+
+def only(m: Matrix, wanted: Mask) -> Matrix:
+    """With some of its entries.
+
+    >>> only(matrix([0, 0, 1], [0, 1, 1], [5, 6, 7], (2, 2)), np.array([1, 0, 1]) > 0).toarray()
+    array([[5., 0.],
+           [0., 7.]], dtype=float32)
+    """
+    kept = wanted.nonzero()[0]
+    return compressed(m.data[kept], m.indices[kept], kept.searchsorted(m.indptr), m.shape[1])
 
 
 def binary(m: Matrix) -> Matrix:
@@ -346,11 +355,10 @@ def shifted(m: Matrix, start: int, width: int) -> Matrix:
 
 
 def strongest_in_rows(m: Matrix, count: int) -> Matrix:
-    values = m.data.copy()
-    for long in (sizes(m) > count).nonzero()[0].tolist():
-        own = values[m.indptr[long] : m.indptr[long + 1]]
-        own[own.argpartition(-count)[:-count]] = 0
-    return with_values(m, values)
+    wanted, long = m.data != 0, (sizes(m) > count).nonzero()[0]
+    for start, end in zip(m.indptr[long].tolist(), m.indptr[long + 1].tolist(), strict=True):
+        wanted[start:end][m.data[start:end].argpartition(-count)[:-count]] = False
+    return only(m, wanted)
 
 
 def frequencies(m: Matrix) -> Floats:

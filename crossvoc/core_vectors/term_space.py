@@ -120,9 +120,8 @@ class TermSpace(Stored):
         """Records by terms: how often these fields have each, a word in its own language."""
         rows, numbers = map(np.concatenate, zip(*map(tokens.sequence, fields), strict=True))
         columns = self.places(tokens.hashes)[numbers]
-        return sparse.matrix(
-            rows[columns >= 0], columns[columns >= 0], 1, (len(tokens), self.width)
-        )
+        known = np.flatnonzero(columns >= 0)
+        return sparse.matrix(rows[known], columns[known], 1, (len(tokens), self.width))
 
     def sparse(self, vector: Iterable[Term]) -> Sparse:
         terms = list(vector)

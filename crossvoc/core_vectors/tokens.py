@@ -156,6 +156,8 @@ class Tokens(Unstemmed):
 
     def select(self, rows: Places) -> "Tokens":
         """These rows, with the same numbers."""
+        if len(rows) == len(self) and (np.diff(rows) == 1).all():
+            return self
         arrays = {**self.arrays, "heads": self.heads[rows], "openings": self.openings[rows]}
         for name in FIELDS:
             numbers, starts = self.field(name)
@@ -245,8 +247,8 @@ class TokenWriter:
         self._numbers: dict[Scheme, dict[str, int]] = defaultdict(
             lambda: defaultdict(fresh.__next__)
         )
-        self._sequences = {field: array("i") for field in FIELDS}
-        self._starts = array("q", [0] * len(FIELDS))  # rows by fields
+        self._sequences = {field: array("I") for field in FIELDS}  # which fills quicker than "i"
+        self._starts = array("Q", [0] * len(FIELDS))  # rows by fields
         self._heads, self._openings = array("i"), array("i")
 
     def add(self, record: Indexed, *, joins: bool = True, **further: Iterable[str]) -> None:
@@ -280,7 +282,7 @@ class TokenWriter:
         return Tokens.stemmed(self.unstemmed())
 
     def unstemmed(self) -> Unstemmed:
-        starts = np.asarray(self._starts).reshape(-1, len(FIELDS)).T
+        starts = np.asarray(self._starts).view(np.int64).reshape(-1, len(FIELDS)).T
         size = 1 + sum(map(len, self._numbers.values()))
         written, scheme_of = [""] * size, np.zeros(size, np.int16)
         for place, numbers in enumerate(self._numbers.values()):
@@ -293,7 +295,10 @@ class TokenWriter:
             written=Strings.of(written).arrays,
             heads=np.asarray(self._heads),
             openings=np.asarray(self._openings),
-            **{f"{name}.numbers": np.asarray(own) for name, own in self._sequences.items()},
+            **{
+                f"{name}.numbers": np.frombuffer(own, np.int32)
+                for name, own in self._sequences.items()
+            },
             **{f"{name}.starts": own.copy() for name, own in zip(FIELDS, starts, strict=True)},
         )
 

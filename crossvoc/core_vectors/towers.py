@@ -16,12 +16,13 @@ from crossvoc.core_vectors.sparse import Floats, Matrix, Places
 
 DIMENSION = 128  # more gain no more than further epochs do, and slow every inference down
 SHARPNESS = np.float32(15)  # multiplies cosines before the softmax
-RATE = np.float32(0.06)
+RATE, ANNEALED = 0.06, 0.3  # over this last share of the steps, the rate falls to nothing
 START = np.float32(0.06)  # the first vectors' spread, by which equal words meet from the start
 BATCH = 1536  # a larger one has more negatives for each concept, and costs more
-EPOCHS, MOST_EPOCHS, LEAST_STEPS = 5, 20, 150  # few records are gone through more often
+EPOCHS, MOST_EPOCHS, LEAST_STEPS = 4, 20, 210  # few records are gone through more often
+FURTHER_EPOCHS = 2  # for a table that has been trained before
 DROPOUT = np.float32(0.2)
-FAINT = np.float32(0.015)  # a higher one takes fewer negatives, which is quicker and noisier
+FAINT = np.float32(0.012)  # a higher one takes fewer negatives, which is quicker and noisier
 AT_ONCE = 2  # batches whose gradients are worked out side by side, on any number of cores
 ROWS_IN_CACHE = 1024  # of the table, updated at once
 
@@ -65,7 +66,7 @@ def train(
     def step(number: int, places: Places, own: np.random.Generator) -> tuple[Matrix, Floats]:
         task = tasks[number]
         x = inputs(number, task.rows[places], own)
-        x = sparse.with_values(x, x.data * (own.random(x.nnz, np.float32) >= DROPOUT))
+        x = sparse.only(x, own.random(x.nnz, np.float32) >= DROPOUT)
         columns, truth = sparse.compacted(task.truth[places])
         in_batch = 1 - (1 - shares[number][columns].clip(max=0.999)) ** len(places)
         both = sparse.vstack([x, task.concepts[columns]])
@@ -74,18 +75,22 @@ def train(
         return both, _gradient(sums, truth, in_batch, luck)
 
     shown = sum(len(task.rows) for task in tasks)
-    for _ in range(int(np.clip(LEAST_STEPS * BATCH // shown, EPOCHS, MOST_EPOCHS))):
+    least = FURTHER_EPOCHS if squares.any() else EPOCHS
+    epochs = int(np.clip(LEAST_STEPS * BATCH // shown, least, MOST_EPOCHS))
+    for epoch in range(epochs):
         rounds = []
         for number, task in enumerate(tasks):
             places = rng.permutation(np.flatnonzero(rng.random(len(task.rows)) < task.chances))
             batches = np.array_split(places, max(1, len(places) // BATCH))
             steps = [(number, some, *rng.spawn(1)) for some in batches if len(some)]
             rounds += [steps[n : n + AT_ONCE] for n in range(0, len(steps), AT_ONCE)]
-        for chosen in rng.permutation(len(rounds)):
+        for done, chosen in enumerate(rng.permutation(len(rounds))):
+            left = 1 - (epoch + done / len(rounds)) / epochs
+            rate = RATE * min(1, left / ANNEALED)
             shown_rows, gradients = zip(
                 *in_threads(lambda each: step(*each), rounds[chosen]), strict=True
             )
-            _descend(table, squares, sparse.vstack(shown_rows), np.concatenate(gradients))
+            _descend(table, squares, sparse.vstack(shown_rows), np.concatenate(gradients), rate)
     table[squares == 0] = 0
 
 
@@ -115,7 +120,7 @@ def _gradient(sums: Floats, truth: Matrix, in_batch: Floats, luck: Floats) -> Fl
     return gradient
 
 
-def _descend(table: Floats, squares: Floats, inputs: Matrix, gradient: Floats) -> None:
+def _descend(table: Floats, squares: Floats, inputs: Matrix, gradient: Floats, rate: float) -> None:
     by_term = sparse.transposed(inputs)
 
     def update(terms: Places) -> None:
@@ -124,7 +129,7 @@ def _descend(table: Floats, squares: Floats, inputs: Matrix, gradient: Floats) -
         rows = by_term.data[own], by_term.indices[own], starts - starts[0]
         change = sparse.compressed(*rows, len(gradient)) @ gradient
         sums = squares[terms] = squares[terms] + np.einsum("ij,ij->i", change, change) / DIMENSION
-        change *= (RATE / np.sqrt(sums + np.float32(1e-6)))[:, None]
+        change *= (rate / np.sqrt(sums + np.float32(1e-6)))[:, None]
         table[terms] = np.subtract(table.take(terms, axis=0), change, out=change)
 
     used = np.flatnonzero(sparse.sizes(by_term))

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Self
 
 import numpy as np
@@ -23,9 +23,11 @@ def stable_hash(string: str) -> int:
 
 def stable_hashes(strings: Iterable[str]) -> Hashes:
     """64-bit hashes that are the same in every process and on every platform."""
-    return np.fromiter(
-        (xxh3_64_intdigest(s.encode("utf-8", "replace")) for s in strings), dtype=np.uint64
-    )
+    return np.fromiter(map(xxh3_64_intdigest, _encoded(strings)), np.uint64)
+
+
+def _encoded(strings: Iterable[str]) -> Iterator[bytes]:
+    return map(str.encode, strings, repeat("utf-8"), repeat("replace"))
 
 
 class Strings:
@@ -125,7 +127,7 @@ def distinct(hashes: Hashes) -> tuple[Places, NDArray[np.int32]]:
 
 
 def _packed(strings: Sequence[str]) -> Arrays:
-    encoded = [s.encode(errors="replace") for s in strings]
+    encoded = list(_encoded(strings))
     ends = np.zeros(len(encoded) + 1, np.int64)
     np.cumsum(np.fromiter(map(len, encoded), np.int64, len(encoded)), out=ends[1:])
     return {"bytes": np.frombuffer(b"".join(encoded), np.uint8), "ends": ends}

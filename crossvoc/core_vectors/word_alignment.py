@@ -69,6 +69,7 @@ def _expect(pair: Places, token: Places, giver: Places, passages: Matrix) -> Flo
     """Expectation maximisation. A token may also come from no word, as often as it is common."""
     from_nothing = (sparse.frequencies(passages) / max(passages.nnz, 1))[passages.indices]
     probability: Floats = np.full(len(giver), 0.1)
+    pair, token, giver = (each.astype(np.intp) for each in (pair, token, giver))  # once, not often
     for _ in range(ROUNDS):
         claims = probability[pair]
         totals = np.bincount(token, claims, passages.nnz) + from_nothing

@@ -7,16 +7,19 @@ from itertools import pairwise
 import numpy as np
 
 from crossvoc.core_vectors.matrices import LabelKind
+from crossvoc.core_vectors.parallel import in_parallel
 from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.stored import array_field
 from crossvoc.core_vectors.term_vector import Scheme
-from crossvoc.core_vectors.tokens import Description, Tokens, TokenWriter
+from crossvoc.core_vectors.tokens import Description, Tokens, TokenWriter, Unstemmed, concatenated
+from crossvoc.files.arrays import Arrays
 from crossvoc.thesauri.concept import Concept
 from crossvoc.thesauri.concordance import with_relations
 from crossvoc.thesauri.thesaurus import Thesauri, Thesaurus
 
 PREFIXES = (4, 3, 2)  # where codes have no stated hierarchy, so many of their characters make one
 COARSE = 10  # or where a class has on average more classes directly below it
+CONCEPTS_AT_ONCE = 5000  # fewer are not worth another process
 
 Label = tuple[str, str]
 """A language and a text."""
@@ -36,21 +39,28 @@ def label_rows(thesauri: Thesauri) -> tuple[LabelTokens, Places]:
 
     A concept also gets the labels of its exact equivalents in other thesauri.
     """
-    equivalents, writer, kinds = _equivalents(thesauri), TokenWriter(), []
-    borrowed: list[bool] = []
-    for scheme, thesaurus in thesauri.items():
-        languages = thesaurus.languages
-        for concept in (concept for concept in thesaurus if not concept.replaced_by):
+    equivalents = _equivalents(thesauri)
+
+    def rows_of(run: tuple[Scheme, int]) -> tuple[Arrays, list[LabelKind], list[bool]]:
+        (scheme, start), writer, kinds, borrowed = run, TokenWriter(), [], []
+        languages = thesauri[scheme].languages
+        for concept in thesauri[scheme].concepts(start, start + CONCEPTS_AT_ONCE):
             others = (thesauri[s][id] for s, id in equivalents.get((scheme, concept.id), ()))
-            for (language, label), kind in _labels(concept, languages, others).items():
-                writer.add(
-                    Description(label, language, subjects={scheme: [concept.id]}), joins=False
-                )
+            labels = {} if concept.replaced_by else _labels(concept, languages, others)
+            for (language, label), kind in labels.items():
+                described = Description(label, language, subjects={scheme: [concept.id]})
+                writer.add(described, joins=False)
                 kinds.append(kind)
                 own = (texts.get(language, ()) for texts in (concept.labels, concept.hidden))
                 borrowed.append(not any(label in texts for texts in own))
-    tokens = LabelTokens({**writer.tokens().arrays, "borrowed": np.array(borrowed, bool)})
-    return tokens, np.array(kinds, np.uint8)
+        return writer.unstemmed().arrays, kinds, borrowed
+
+    runs = [(s, n) for s, own in thesauri.items() for n in range(0, len(own), CONCEPTS_AT_ONCE)]
+    found = in_parallel(rows_of, runs, least=len(thesauri) + 2)
+    parts = [Unstemmed(each[0]) for each in found] or [TokenWriter().unstemmed()]
+    kinds, borrowed = (np.array([x for each in found for x in each[n]], np.uint8) for n in (1, 2))
+    tokens = Tokens.stemmed(concatenated(parts))
+    return LabelTokens({**tokens.arrays, "borrowed": borrowed > 0}), kinds
 
 
 def hierarchy(thesauri: Thesauri) -> Iterator[tuple[Scheme, str, str]]:

@@ -68,7 +68,11 @@ class Thesaurus:
         return len(self.ids)
 
     def __iter__(self) -> Iterator[Concept]:
-        return map(self._concept, range(len(self)))
+        return self.concepts(0, len(self))
+
+    def concepts(self, start: int, stop: int) -> Iterator[Concept]:
+        """Those in a run of places."""
+        return map(self._concept, range(len(self))[start:stop])
 
     def __contains__(self, id: str) -> bool:
         return bool(self._index.by_id(id))

@@ -18,13 +18,14 @@ from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.transformers.plugin import Evidence, Methods
 
 ROWS_AT_ONCE = 176  # more save calls, and fall out of the processor's cache
+IN_CACHE = 1500  # candidates that go through a network at once
 LAYERS = (48, 24)
 RATE, STEPS_AT_ONCE = 0.004, 40  # of training; after so many steps the weights are noted
 NEGATIVES_KEPT = 0.07  # of the wrong candidates, for the first network; more teach no more
 LEAST_PROBABILITY = 0.004  # of a candidate that is looked at again, and of a subject that is kept
 # The second network learns from all wrong candidates that the first gave this much, and from fewer
 # of the easier ones (local case-control sampling; Fithian and Hastie 2014).
-HARD = 0.04
+HARD = 0.08
 LEAST_STEPS, EPOCHS = 1000, (5, 20)  # with more epochs, it learns the records by heart
 DECAY = 2500  # the penalty is the square of this over the right candidates, so few teach less
 WIDEST = 12  # spreads of an input; one that is rare in training must not overrule all others later
@@ -81,13 +82,19 @@ class Perceptron(Stored):
 
     def __call__(self, x: Floats, kept: Floats | float = 1.0) -> Floats:
         """`kept` is each one's chance of having been trained on if wrong, where that varied."""
-        x = np.maximum(x, self.limits[0])
-        np.minimum(x, self.limits[1], out=x)
-        for layer in range(len(LAYERS) + 1):
-            x = (np.maximum(x, 0, out=x) if layer else x) @ self.arrays[f"weights.{layer}"]
-            x += self.arrays[f"biases.{layer}"]
-        probabilities: Floats = kept / (kept + np.exp(-x[:, 0].clip(-20, 20)))
+        pieces = [self._logits(x[rows].T) for rows in chunks(len(x) or 1, IN_CACHE)]
+        probabilities: Floats = kept / (kept + np.exp(-np.concatenate(pieces).clip(-20, 20)))
         return probabilities
+
+    def _logits(self, x: Floats) -> Floats:
+        """From inputs by candidates, since numpy is quicker along the longer side."""
+        x = np.maximum(x, self.limits[0][:, None])
+        np.minimum(x, self.limits[1][:, None], out=x)
+        for layer in range(len(LAYERS) + 1):
+            x = self.arrays[f"weights.{layer}"].T @ (np.maximum(x, 0, out=x) if layer else x)
+            x += self.arrays[f"biases.{layer}"][:, None]
+        logits: Floats = x[0]
+        return logits
 
 
 class Features(NamedTuple):
@@ -246,7 +253,7 @@ def _about_rows_and_concepts(
         shown[scheme] = sparse.by_row(subjects, own, np.maximum)
     shown["usual"] = sparse.by_row(facts, np.exp(-batch.idf[facts.indices]), np.maximum)
     shown["rarity"] = sparse.by_row(title, batch.idf[title.indices]) / (sparse.sizes(title) + 0.01)
-    shown["asks"] = batch.asks
+    shown["is_query"] = batch.is_query
     records = matrices.df[space.span(to).start + candidates.columns]
     found = {f"row.{name}": values[candidates.rows] for name, values in shown.items()}
     return found | {"concept.records": np.log1p(records)}

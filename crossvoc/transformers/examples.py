@@ -19,7 +19,7 @@ MOST_LABELS = 3000
 MOST_COPIES = 3  # of one record, where there are few
 # Further examples are shown as `map` is asked: at least so many by their text alone, and so many
 # by one scheme's concepts, of which this share shows a single concept.
-FOR_MAP, ONE_CONCEPT = 2000, 0.35
+FOR_MAP, ONE_CONCEPT = 1500, 0.35
 ON_TOPIC = 0.5  # of a borrowed text, the share of titles that have a subject of the record
 AS_SEARCHED, AS_TEXT, AS_CONCEPTS = range(3)
 
@@ -91,7 +91,7 @@ def examples_of(
     indexed = has[:, space.schemes.index(to)]
     kinds = {
         AS_SEARCHED: np.tile(held.rows[indexed], MOST_COPIES)[:size],
-        AS_TEXT: held.rows[indexed][: max(FOR_MAP, size // 2)],
+        AS_TEXT: held.rows[indexed][::-1][: max(FOR_MAP, size // 2)],
         AS_CONCEPTS: np.tile(held.rows[indexed & (has.sum(axis=1) > 1)][::-1], MOST_COPIES)[
             :FOR_MAP
         ],
@@ -104,15 +104,15 @@ def examples_of(
     masked = _masked(own.fields, masks, truth, space, rng)
     asked = labels.select(_asked(trial, labels, held.labels, span, rng)[: size // 2]).fields
     queries = {**asked, "subjects": sparse.with_values(asked["subjects"], 0)}
-    asks = np.arange(len(rows) + queries["title"].shape[0]) >= len(rows)
+    is_query = np.arange(len(rows) + queries["title"].shape[0]) >= len(rows)
     shown = _schemes(masked["subjects"], space)
     return Examples(
-        trial.batch(joined([masked, queries]), asks),
+        trial.batch(joined([masked, queries]), is_query),
         sparse.vstack([truth, sparse.cut(asked["subjects"], span)]),
         kinds[AS_SEARCHED],
         masks.words[shown_as == AS_SEARCHED] > 0,
         _must_borrow(own.fields, masks),
-        int(asks.sum()),
+        int(is_query.sum()),
         [
             s
             for s, own in zip(space.schemes, shown.T, strict=False)

@@ -115,7 +115,9 @@ class LabelCoverage(Stored):
         title = Cells(sparse.shares(sparse.scale_columns(sparse.binary(batch["title"]), batch.idf)))
         pairs, _, cells = title.overlaps(rows, self.parts, labels)
         of_title = np.bincount(pairs, title.matrix.data[cells], len(rows))
-        values = covered * np.where(batch.asks[rows], 0.1 + 0.9 * of_title, 0.4 + 0.6 * of_title)
+        values = covered * np.where(
+            batch.is_query[rows], 0.1 + 0.9 * of_title, 0.4 + 0.6 * of_title
+        )
         keys, order = rows.astype(np.int64) << 32 | self.concepts[labels], values.argsort()[::-1]
         best = order[np.unique(keys[order], return_index=True)[1]]
         shape = len(batch), self.of_concept.shape[0]

@@ -78,10 +78,11 @@ class Mapper:
         """Whether an ensemble was trained for a thesaurus, so that its weights are not fixed."""
         return bool(self._ensembles and self._ensembles(to).arrays)
 
-    def map(self, vector: TermVector, to: Scheme, *, asks: bool = False) -> TermVector:
-        """By the best route that leads anywhere. With `asks`, a text is a query, and no record."""
+    def map(self, vector: TermVector, to: Scheme, *, is_query: bool = False) -> TermVector:
+        """By the best route that leads anywhere. With `is_query`, a text is no record."""
         found = (
-            self.follow(vector, route, asks=asks) for route in self.graph.routes(vector.scheme, to)
+            self.follow(vector, route, is_query=is_query)
+            for route in self.graph.routes(vector.scheme, to)
         )
         return next(filter(None, found), TermVector(to))
 
@@ -151,7 +152,7 @@ class Mapper:
         route: Route,
         *,
         stated: bool = False,
-        asks: bool = False,
+        is_query: bool = False,
         reached: dict[Route, TermVector] | None = None,
     ) -> TermVector:
         """`reached` has, and gets, what the beginnings of routes gave for this vector."""
@@ -164,7 +165,7 @@ class Mapper:
                 by_chance = hops and not stated and not language_of(passed.scheme)
                 inferred = self._from_each(passed, scheme) if by_chance else None
                 reached[so_far] = self.hop(
-                    passed, scheme, stated=stated, asks=asks, inferred=inferred
+                    passed, scheme, stated=stated, is_query=is_query, inferred=inferred
                 )
             found = reached[so_far]
         if len(route) == 2:
@@ -203,7 +204,7 @@ class Mapper:
         to: Scheme,
         *,
         stated: bool = False,
-        asks: bool = False,
+        is_query: bool = False,
         inferred: TermVector | None = None,
     ) -> TermVector:
         """With `stated`, only by the methods whose links people stated.
@@ -221,7 +222,7 @@ class Mapper:
             if len(answers) == len(edges):
                 inferred = TermVector(to)
             elif inferred is None:
-                inferred = self._unrejected(vector, to, asks)
+                inferred = self._unrejected(vector, to, is_query)
             found = self._concepts(vector.scheme, inferred, answers)
         elif language_of(vector.scheme):
             found = TermVector(to, tuple(_word_by_word(vector, answers.values())))
@@ -252,9 +253,9 @@ class Mapper:
             for t in self.transformers[n].map(words, to)
         ]
 
-    def _unrejected(self, vector: TermVector, to: Scheme, asks: bool) -> TermVector:
+    def _unrejected(self, vector: TermVector, to: Scheme, is_query: bool) -> TermVector:
         """Each concept as it is inferred from those terms that were not rejected for it."""
-        infer = partial(self._inferred, to=to, asks=asks, reasons=not asks)
+        infer = partial(self._inferred, to=to, is_query=is_query, reasons=not is_query)
         (found,), own = infer([vector]), {term[:2] for term in vector}
         if not self.decisions:
             return found
@@ -275,7 +276,7 @@ class Mapper:
         to: Scheme,
         most: int = CONCEPTS,
         *,
-        asks: bool = False,
+        is_query: bool = False,
         reasons: bool = False,
     ) -> list[TermVector]:
         """The likeliest concepts of each vector, as a row of a batch."""
@@ -283,13 +284,13 @@ class Mapper:
 
         def best(scores: Sparse) -> Sparse:
             """The beginnings of codes may stand in for a hierarchy, but are not offered."""
-            likely = scores.strongest(CONCEPTS // (1 + 3 * asks))
+            likely = scores.strongest(CONCEPTS // (1 + 3 * is_query))
             ids = map(space.ids.__getitem__, (likely.at + space.span(to).start).tolist())
             offered = (at for at, id in enumerate(ids) if id in self.thesauri[to])
             return likely.where(np.fromiter(islice(offered, most), int))
 
         for rows in chunks(len(vectors), sparse.FEW_ROWS):  # each gets what it would alone
-            batch = self.matrices.batch_of(*vectors[rows], asks=asks)
+            batch = self.matrices.batch_of(*vectors[rows], is_query=is_query)
             kept = [Sparse.of()] * len(batch)
             if known := batch.is_known().nonzero()[0].tolist():
                 scores = self._scores(batch, to)

@@ -7,11 +7,13 @@ out rare terms, and its output by tying each concept to a short vector.
 """
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from crossvoc.core_vectors import sparse, towers
-from crossvoc.core_vectors.batch import TELLING_WORDS, Batch
+from crossvoc.core_vectors.batch import Batch
 from crossvoc.core_vectors.cells import Cells
 from crossvoc.core_vectors.matrices import Matrices
 from crossvoc.core_vectors.parallel import return_freed_memory
@@ -33,13 +35,14 @@ from crossvoc.transformers.plugin import (
 LEAST_RECORDS = 300  # with fewer, counting does better than a network
 MOST_CONCEPTS = 100_000  # of one thesaurus, those of most records; each costs every row time
 PROPOSED = 80
+TEXT_WORDS = 25  # the most telling of a record; more slow training down, and teach no more
 LIKENESS = 12  # multiplies the cosine of two concepts; at 0 only their probability counts
 # For each kind of input: its length, beside 1 for words, and how often training hides it.
 SPELT = 0.6  # what the words of a subject's label count, beside 1 for the subject
 GRAMS, PAIRS, CLASSES, NAMES, FACTS, BROADER = 1.1, 0.4, 0.7, 0.3, 0.2, 0.45
-HIDDEN = {"title": 0.08, "text": 0.5, "context": 0.3}
+HIDDEN = {"title": 0.08, "text": 0.4, "context": 0.3}
 CLASSES_HIDDEN = 0.6
-LEAST_CHANCE = 0.2  # that an epoch shows a record for a thesaurus, where it has a richer one
+LEAST_CHANCE = 0.3  # that an epoch shows a record for a thesaurus, where it has a richer one
 REVISITED = 0.3  # the chance for a record that it has learned from before, so as not to forget
 
 
@@ -144,7 +147,7 @@ class Network(BatchTransformer[Outputs]):
     def _hidden(self, batch: Batch) -> Floats:
         def embed() -> Floats:
             blocks, table = _blocks(batch), self.learned["table"]
-            inputs = sparse.total(*blocks.values(), _spelt(blocks["classes"], self.matrices))
+            inputs = sparse.total(_spelt(self.matrices, blocks.pop("classes")), *blocks.values())
             return towers.embed(_inputs(inputs, self.learned["units"], len(table)), table)
 
         return batch.once(self.name, embed)
@@ -163,21 +166,18 @@ def _blocks(batch: Batch) -> dict[str, Matrix]:
     grams = sparse.scaled(batch.unit(batch["grams"]), GRAMS)
     return {
         "title": sparse.total(batch.unit_title, grams, plain("pairs", PAIRS)),
-        "text": sparse.unit_rows(
-            sparse.strongest_in_rows(batch.unit(batch["text"]), TELLING_WORDS)
-        ),
+        "text": sparse.unit_rows(sparse.strongest_in_rows(batch.unit(batch["text"]), TEXT_WORDS)),
         "context": sparse.total(plain("names", NAMES), plain("facts", FACTS)),
         "classes": sparse.scaled(batch.unit_classes, CLASSES),
     }
 
 
-def _spelt(classes: Matrix, matrices: Matrices) -> Matrix:
-    """The words of some subjects' labels, by which a rare subject borrows from its words."""
-    return (
-        sparse.scaled(sparse.product(classes, matrices.labels.of_subjects), SPELT)
-        if classes.nnz
-        else classes
-    )
+def _spelt(matrices: Matrices, classes: Matrix) -> Matrix:
+    """Subjects with the words of their labels, from which a rare one borrows."""
+    if not classes.nnz:
+        return classes
+    words = sparse.product(classes, matrices.labels.of_subjects)
+    return sparse.total(classes, sparse.scaled(words, SPELT))
 
 
 def _concepts(matrices: Matrices, to: Scheme) -> Matrix:
@@ -205,8 +205,11 @@ def _trained(
     least = np.where(np.arange(space.width) < len(space.ids), 2, 3)
     columns = np.flatnonzero((uses >= least) & space.is_known(np.arange(space.width)))
     units, most_concepts = _units(columns, space.width), max(m.shape[0] for m in concepts.values())
-    classes = blocks.pop("classes")
-    blocks = {name: _inputs(m, units, len(columns)) for name, m in blocks.items()}
+    thesauri = matrices.indexed_thesauri
+    hidden = np.array([*(CLASSES_HIDDEN for _ in thesauri), *HIDDEN.values()])
+    classes = (sparse.within(blocks["classes"], space.span(each)) for each in thesauri)
+    groups = chain(map(partial(_spelt, matrices), classes), map(blocks.pop, HIDDEN))
+    stacked = sparse.vstack([_inputs(m, units, len(columns)) for m in groups])
     tasks, seen = [], np.zeros(len(matrices), bool)
     for to, own in concepts.items():
         rows, truth = matrices.indexed(to)
@@ -216,19 +219,12 @@ def _trained(
         seen[rows] = True
 
     def masked(task: int, rows: Places, rng: np.random.Generator) -> Matrix:
-        shown = rng.random((len(rows), len(space.schemes))) >= CLASSES_HIDDEN
-        shown[:, space.schemes.index(list(concepts)[task])] = False
-        own = classes[rows]
-        own = sparse.with_values(
-            own, own.data * shown[sparse.row_numbers(own), space.scheme_numbers(own.indices)]
-        )
-        others = (
-            sparse.scale_rows(m[rows], rng.random(len(rows)) >= HIDDEN[n])
-            for n, m in blocks.items()
-        )
-        return sparse.total(
-            _inputs(sparse.total(own, _spelt(own, matrices)), units, len(columns)), *others
-        )
+        """For each record, the rows of the groups that it shows, end to end."""
+        shown = rng.random((len(rows), len(hidden))) >= hidden
+        shown[:, thesauri.index(list(concepts)[task])] = False
+        m = stacked[(rows[:, None] + len(matrices) * np.arange(len(hidden)))[shown]]
+        starts = m.indptr[np.append(0, shown.sum(axis=1).cumsum())]
+        return sparse.compressed(m.data, m.indices, starts, len(columns))
 
     return_freed_memory()
     table, squares = towers.untrained(len(columns))
@@ -250,5 +246,5 @@ def _units(columns: Places, width: int) -> Places:
 
 def _inputs(m: Matrix, units: Places, count: int) -> Matrix:
     """With the columns that have a unit, numbered as the units are."""
-    known = sparse.with_values(m, m.data * (units[m.indices] >= 0))
+    known = sparse.only(m, units[m.indices] >= 0)
     return sparse.compressed(known.data, units[known.indices], known.indptr, count)

@@ -75,7 +75,7 @@ def test_the_label_that_translates_every_word_is_aligned_best():
     thesauri = Thesauri([Thesaurus.of("t", [Concept(id, labels=n) for id, n in names.items()])])
     matrices = matrices_of([], thesauri)
     method = labels.Labels(matrices, thesauri, labels.Labels.learn(matrices, thesauri, {}))
-    batch = matrices.batch_of(analyzer("en").vector("noise traffic"), asks=True)
+    batch = matrices.batch_of(analyzer("en").vector("noise traffic"), is_query=True)
     found = method.evidence(batch, Cells(sparse.matrix([0] * 4, range(4), 1, (1, 4))), "t")
     space = matrices.space
     places = space.columns(("t", id) for id in names) - space.span("t").start

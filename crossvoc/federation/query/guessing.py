@@ -46,9 +46,9 @@ def guessed(
         ):
             continue
         asked = without_selectors(matrices, selectors, typed, scheme)
-        likely = mapper.hop(asked, scheme, asks=True)
+        likely = mapper.hop(asked, scheme, is_query=True)
         if not likely and (asked.scheme, scheme) not in mapper.edges:
-            likely = mapper.map(asked, scheme, asks=True)
+            likely = mapper.map(asked, scheme, is_query=True)
         sought += [scheme] * bool(likely or scheme in matrices.indexed_thesauri)
         likely = TermVector(scheme, tuple(without(likely, removed)[:GUESSED]))
         is_rough = len(typed) <= SHORT and not mapper.is_fitted(scheme)
