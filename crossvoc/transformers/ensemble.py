@@ -18,7 +18,6 @@ from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.transformers.plugin import Evidence, Methods
 
 ROWS_AT_ONCE = 176  # more save calls, and fall out of the processor's cache
-IN_CACHE = 1500  # candidates that go through a network at once
 LAYERS = (48, 24)
 RATE, STEPS_AT_ONCE = 0.004, 40  # of training; after so many steps the weights are noted
 NEGATIVES_KEPT = 0.07  # of the wrong candidates, for the first network; more teach no more
@@ -82,19 +81,13 @@ class Perceptron(Stored):
 
     def __call__(self, x: Floats, kept: Floats | float = 1.0) -> Floats:
         """`kept` is each one's chance of having been trained on if wrong, where that varied."""
-        pieces = [self._logits(x[rows].T) for rows in chunks(len(x) or 1, IN_CACHE)]
-        probabilities: Floats = kept / (kept + np.exp(-np.concatenate(pieces).clip(-20, 20)))
-        return probabilities
-
-    def _logits(self, x: Floats) -> Floats:
-        """From inputs by candidates, since numpy is quicker along the longer side."""
-        x = np.maximum(x, self.limits[0][:, None])
-        np.minimum(x, self.limits[1][:, None], out=x)
+        x = np.maximum(x, self.limits[0])
+        x = np.minimum(x, self.limits[1], out=x).T  # numpy is quicker along the longer side
         for layer in range(len(LAYERS) + 1):
             x = self.arrays[f"weights.{layer}"].T @ (np.maximum(x, 0, out=x) if layer else x)
             x += self.arrays[f"biases.{layer}"][:, None]
-        logits: Floats = x[0]
-        return logits
+        probabilities: Floats = kept / (kept + np.exp(-x[0].clip(-20, 20)))
+        return probabilities
 
 
 class Features(NamedTuple):
