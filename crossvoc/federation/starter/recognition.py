@@ -8,14 +8,15 @@ from itertools import islice
 from pathlib import Path
 
 from crossvoc.federation.inspection import Role, collection_of, empty_thesauri
+from crossvoc.federation.starter.columns import guessed_fields, known_targets
 from crossvoc.files.errors import InputError, Notes, Place
-from crossvoc.files.json import JSON_SUFFIXES, json_values
+from crossvoc.files.json import JSON_SUFFIXES
 from crossvoc.files.members import Member, members
 from crossvoc.files.tables import TABLE_SUFFIXES, header_key, tables
 from crossvoc.sources.formats.detection import EXPORT_VOCABULARIES, export_name
-from crossvoc.sources.formats.fields import FIELD_OF, FieldNames, Target
-from crossvoc.sources.formats.reading import ReadingContext
-from crossvoc.sources.formats.values import is_language
+from crossvoc.sources.formats.fields import FIELD_OF, Target, has_words
+from crossvoc.sources.formats.objects import json_objects
+from crossvoc.sources.formats.values import is_language, plain
 from crossvoc.sources.observations.numbers import is_number
 from crossvoc.sources.observations.periods import is_period
 from crossvoc.sources.plugin import Context
@@ -104,7 +105,7 @@ def recognise(path: Path, structures: list[Path]) -> Finding:
         if role == "series" and {"DATAFLOW", "STRUCTURE_ID"} & set(headers):
             finding.paths += structures
         if role == "records":
-            finding.columns = _unnamed_fields(headers, rows)
+            finding.columns = guessed_fields(headers, rows)
         try:
             if fill(finding):
                 return finding
@@ -134,7 +135,7 @@ def fill(finding: Finding) -> bool:
         finding.rules = read_rules(finding.paths, notes=Notes())
         return True
     # Each column that may hold subjects is read as a thesaurus, under a name that no field has.
-    targets = _targets(finding.headers)
+    targets = known_targets(finding.headers)
     header_of = {
         f"column{at}": header
         for at, (header, target) in enumerate(zip(finding.headers, targets, strict=True))
@@ -176,15 +177,18 @@ def _sample(records: Iterator[Record]) -> Iterator[Record]:
 
 
 def _head(member: Member) -> tuple[list[str], list[list[str]]]:
-    """The headers and first rows of a table, or the keys of JSON objects that hold no objects."""
+    """The headers and first rows of a table, or the keys and values of JSON's first objects."""
     if member.suffix in JSON_SUFFIXES:
-        objects = [value for _, value in islice(json_values(member), SAMPLE)]
-        if len(objects) == 1 and isinstance(objects[0], dict) and "id" not in objects[0]:
-            lists = (inner for inner in objects[0].values() if isinstance(inner, list))
+        objects = list(islice(json_objects(member), SAMPLE))
+        only = objects[0] if len(objects) == 1 and isinstance(objects[0], dict) else None
+        if only and "id" not in only and not has_words(known_targets(list(only))):
+            lists = (inner for inner in only.values() if isinstance(inner, list))
             objects = max(lists, key=len, default=[])[:SAMPLE]  # as under "items"
-        pairs = [pair for value in objects if isinstance(value, dict) for pair in value.items()]
+        objects = [value for value in objects if isinstance(value, dict)]
+        pairs = [pair for value in objects for pair in value.items()]
         nested = {key for key, value in pairs if isinstance(value, dict) and key == "subjects"}
-        return list(dict.fromkeys(key for key, _ in pairs if key not in nested)), []
+        keys = list(dict.fromkeys(key for key, _ in pairs if key not in nested))
+        return keys, [[plain(value.get(key)) for key in keys] for value in objects]
     if member.suffix in TABLE_SUFFIXES | {".txt"}:
         for table in tables(
             member, [*FIELD_OF, *_OF_CONCEPTS, *LEVELS, "source", "target", "subject_id"]
@@ -266,25 +270,3 @@ def _holds_figures(headers: list[str], rows: list[list[str]]) -> bool:
 
 def _may_hold_subjects(target: Target | None) -> bool:
     return target is None or target.field in ("subjects", "keywords")
-
-
-def _unnamed_fields(headers: list[str], rows: list[list[str]]) -> dict[str, str]:
-    """The columns that hold the words and the id, where no header says so in a known way."""
-    if not rows or not all(len(h.split()) < 4 and "://" not in h for h in headers):
-        return {}  # no header at all
-    fields = {target.field for target in _targets(headers) if target}
-    unknown = [at for at, target in enumerate(_targets(headers)) if not target and headers[at]]
-    guessed = {headers[at]: "title" for at in unknown if re.search("(?i)title|titel", headers[at])}
-    guessed = dict(islice(guessed.items(), "title" not in fields))
-    sizes = {at: sum(len(cells[at].split()) for cells in rows) for at in unknown}
-    if sizes and not guessed and not fields & {"title", "text"}:
-        wordiest = max(sizes, key=sizes.__getitem__)
-        guessed = {headers[wordiest]: "text"} if sizes[wordiest] > 2 * len(rows) else {}
-    numbered = {"nr", "no", "nummer", "number", "id"} & set(words_of(headers[0]))
-    if numbered and not fields & {"id", "label"} and len({cells[0] for cells in rows}) == len(rows):
-        guessed[headers[0]] = "id"
-    return guessed
-
-
-def _targets(headers: list[str]) -> list[Target | None]:
-    return FieldNames(ReadingContext(UNSTATED), Place("")).targets(headers)

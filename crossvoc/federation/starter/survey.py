@@ -15,6 +15,7 @@ from crossvoc.federation.merge_settings import MergeSettings
 from crossvoc.federation.query.file import query_file
 from crossvoc.federation.query.parser import read
 from crossvoc.federation.query.strategy import Strategy
+from crossvoc.federation.starter.columns import known_targets, names_keywords
 from crossvoc.federation.starter.linking import FoundThesauri, name_of, stem_of, unused
 from crossvoc.federation.starter.recognition import (
     SAMPLE,
@@ -253,7 +254,11 @@ def _collection(finding: Finding, vocabularies: FoundThesauri) -> ConfigTable:
     renamed = {key: name for key, name in schemes.items() if header_key(key) != header_key(name)}
     name, records = _name(finding), finding.records
     indexed = f" indexed with {', '.join(dict.fromkeys(schemes.values()))}" if schemes else ""
-    keys: dict[str, object] = {"columns": finding.columns | renamed}
+    unknown = (h for h in _subjects(finding) if h in finding.headers and not known_targets([h])[0])
+    keywords = dict.fromkeys(
+        (h for h in unknown if h not in schemes and names_keywords(h)), "keywords"
+    )
+    keys: dict[str, object] = {"columns": finding.columns | renamed | keywords}
     if not any(record.title for record in records):
         if all(len(record.text) > 1 for record in records):
             return ConfigTable("corpora", name, f"translated texts{indexed}, to learn from", keys)

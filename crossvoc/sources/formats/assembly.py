@@ -28,6 +28,7 @@ _GROUP = {"subjects": "keywords", "scheme": "keywords"}
 _WORDS = ("journal", "publisher", "edition", "call_number")
 _DETAILS = (*_WORDS, "volume", "issue", "pages")
 _NOTHING = frozenset({"[No abstract available]", "[No author name available]", "[Anonymous]"})
+_PARAGRAPHS = re.compile(r"(?is)<(p|div)[ >].*</\w+>\s*")
 _AFTER_A_NAME = re.compile(r" \(\d{8,}\)$|::[^:]+::-?\d+$")  # its number in Scopus and in DSpace
 _DATE = re.compile(r"\d{4}[/-]\d\d|\d{8}$")
 _PAGE_DASH = re.compile(r" ?[-‐–—]+ ?")
@@ -122,13 +123,14 @@ class Assembler:
         )
 
     def _stated(self, layout: Layout, value_at: Callable[[Any], Any]) -> Stated:
-        """An export's lists are taken apart, and its texts lose their markup."""
+        """An export's lists are taken apart. Its texts, and any paragraphs, lose their markup."""
         stated: Stated = {}
         for at, target in layout:
             if not (value := value_at(at)) and value != 0:
                 continue
             entries = stated.setdefault(_GROUP.get(target.field, target.field), [])
-            if not self.export or target.field == "table":
+            is_html = type(value) is str and value[0] == "<" and _PARAGRAPHS.fullmatch(value)
+            if not (self.export or is_html) or target.field == "table":
                 entries.append((target, value))
                 continue
             for item in value if type(value) is list else (value,):
@@ -227,7 +229,7 @@ class Assembler:
                 return value
             if (year := values.year_of(_cell(value))) is not None:
                 return year
-        if written := _first(stated, "year"):
+        if (written := _first(stated, "year")) and not values.UNDATED.fullmatch(written):
             self.notes.add("dates with no year of four digits", place, written[:SHOWN])
         return None
 

@@ -16,6 +16,8 @@ SINGLE = frozenset({"id", "label", "title", "language", "year", "genre", "url", 
 RENAMED = -1000  # the rank of a header in `columns`; an export's own names lie between it and 0
 _DUBLIN_CORE = re.compile(r"^\s*(dc|dcterms)[.:_]", re.IGNORECASE)
 _QUALIFIED = re.compile(r"([^\W_]+)[\W_]+(\w[\w-]*)\W*")
+LAST = 1000  # is added to the rank of a header that counts only where no other does
+_SOLR_TYPE = re.compile(r"_(ss?|t|txt|i|dt|tesim?|ssim?)")  # the suffix of a dynamic field
 _LANGUAGE_IN_BRACKETS = re.compile(r"\[([\w* -]*)\]$")
 _OF_DSPACE = re.compile(r"dc\.(subject|identifier)\.(\w+)", re.IGNORECASE)
 
@@ -152,6 +154,8 @@ class FieldNames:
             return [Target("scheme", self._schemes[name])]  # "gnd 1", "gnd 2"
         if field in ("title", "text") and qualifier.lower() != "id" and is_language(qualifier):
             return [Target(field, language_code(qualifier), _USUAL[name][0].rank)]
+        if field and field != "id" and _SOLR_TYPE.fullmatch(header, parts.end(1)):
+            return [t._replace(rank=t.rank + LAST) for t in _USUAL[name] if t.field != "id"]
         return []
 
 

@@ -18,16 +18,17 @@ HEADERS = {
     "subtitle": "subtitle untertitel",
     "other_titles": "othertitles alternativetitle alternatetitle originaltitle translatedtitle",
     "text": "text abstract abstractnote abstracttext description summary body content contents "
-    "fulltext beschreibung zusammenfassung inhalt résumé texte testo descrizione resumen texto",
+    "fulltext beschreibung zusammenfassung inhalt résumé texte testo descrizione resumen texto "
+    "scopeandcontent scopecontent enthält",
     "keywords": "keywords keyword tags topics authorkeywords indexkeywords stichwörter manualtags "
-    "automatictags motsclés parolechiave palabrasclave",
+    "automatictags motsclés parolechiave palabrasclave subjectaccesspoints",
     "keywords:mesh": "meshterms meshheadings",
     "subjects": "subjects subject schlagwörter schlagworte",
     "language": "language lang languages sprache langue lingua idioma",
     "authors": "authors author creator creators autor autoren verfasser auteur auteurs autore "
-    "autori autores authorstring additionalauthors",
+    "autori autores authorstring additionalauthors eventactors",
     "year": "year publicationyear pubyear jahr erscheinungsjahr année anno año issued dateissued "
-    "published publicationdate date datum yearpublished datepublished",
+    "published publicationdate date datum yearpublished datepublished laufzeit",
     "genre": "type genre documenttype itemtype publicationtype resourcetype typ",
     "url": "url link uri articleurl",
     "doi": "doi itemdoi",
@@ -45,7 +46,7 @@ HEADERS = {
     "first_page": "firstpage startpage",
     "last_page": "lastpage endpage",
     "edition": "edition auflage",
-    "call_number": "callnumber shelfmark signatur cote",
+    "call_number": "callnumber shelfmark signatur cote itemcallnumber",
     "table": "table",
 }
 # These name a work, which may have several rows. So they are ids only as far as they are unique.

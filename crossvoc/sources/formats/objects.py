@@ -18,6 +18,8 @@ from crossvoc.sources.formats.versions import Version
 from crossvoc.sources.record import Record
 
 MARC_IN_JSON = Export("MARC-in-JSON", {})
+# As in the answers of Elasticsearch, Zenodo, Airtable, JSON:API and GeoJSON services.
+_ENVELOPES = frozenset({"_source", "metadata", "fields", "attributes", "properties"})
 _NO_RECORD = 'Expected a record such as {"id": "1", "title": "..."}.'
 
 
@@ -55,10 +57,14 @@ def json_records(member: Member, reading: ReadingContext) -> Iterator[Record | V
 
 def json_export(member: Member) -> Export | None:
     """The export that the file's first record is of."""
-    _, first = next(
-        _objects(member, FieldNames(ReadingContext("en"), member.place())), (None, None)
-    )
+    first = next(json_objects(member), None)
     return _export_of(first) if isinstance(first, dict) else None
+
+
+def json_objects(member: Member) -> Iterator[Any]:
+    """What stands in the place of each record, out of whatever is wrapped around it."""
+    fields = FieldNames(ReadingContext("en"), member.place())
+    return (value for _, value in _objects(member, fields))
 
 
 def _is_by_column(value: dict[str, Any]) -> bool:
@@ -101,7 +107,18 @@ def _objects(member: Member, fields: FieldNames) -> Iterator[tuple[Place, Any]]:
         inner = _in_a_response(value) if isinstance(value, dict) else None
         if inner is None and alone:
             inner = _wrapped(value, fields)
-        yield from [(place, value)] if inner is None else items(inner, str(place))
+        for own, item in [(place, value)] if inner is None else items(inner, str(place)):
+            yield own, _out_of_envelope(item, fields)
+
+
+def _out_of_envelope(item: Any, fields: FieldNames) -> Any:
+    """A record whose fields lie one level down, joined with the id and all else beside them."""
+    if not isinstance(item, dict) or _ENVELOPES.isdisjoint(item):
+        return item
+    key = next((key for key in item if key in _ENVELOPES and isinstance(item[key], dict)), None)
+    if key is None or has_words(fields.targets(list(item))):
+        return item
+    return item[key] | {name: value for name, value in item.items() if name != key}
 
 
 def _in_a_response(value: dict[str, Any]) -> list[Any] | None:
@@ -125,6 +142,7 @@ def _wrapped(value: Any, fields: FieldNames) -> list[Any] | None:
         return None
 
     def is_record(item: Any) -> bool:
+        item = _out_of_envelope(item, fields)
         return isinstance(item, dict) and bool(
             has_words(fields.targets(list(item))) or _export_of(item)
         )

@@ -13,6 +13,7 @@ _SHEET_ERRORS = {"#n/a", "#nv", "#ref!", "#name?", "#value!", "#wert!", "#div/0!
 _BLANKS = frozenset({"", "-", "–", "—", "?", "n/a", "nan", "null", "\\n", '=""', *_SHEET_ERRORS})
 _LONGEST_BLANK = max(map(len, _BLANKS))
 _NO_LANGUAGE = _BLANKS | {"und", "mul", "mis", "zxx", "na", "none", "other", "unknown"}
+UNDATED = re.compile(r"(?i)\[?(n\.? ?d|s\. ?[ad]|o\. ?[jd]|no date|undated|undatiert)\.?\]?")
 _YEAR = re.compile(r"(?<!\d)(1\d{3}|2[01]\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 _GROUPED_YEAR = re.compile(r"^([12])[,.'’\s](\d{3})$")
 _DAY_NUMBER = re.compile(r"([1-5]\d{4})([.,]\d+)?")  # a date in a cell that lost its format
