@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, suppress
+from types import SimpleNamespace
 
 import httpx
 import psutil
@@ -78,7 +79,7 @@ def test_the_log_goes_on_after_its_pause(monkeypatch):
     limit, entry = limits.LogLimit(), logging.makeLogRecord({"msg": "Invalid"})
     assert sum(limit.filter(entry) for _ in range(100)) == 20 and "left out" in entry.msg
     later = time.monotonic() + 61
-    monkeypatch.setattr(time, "monotonic", lambda: later)
+    monkeypatch.setattr(limits, "time", SimpleNamespace(monotonic=lambda: later))
     assert limit.filter(entry)
 
 

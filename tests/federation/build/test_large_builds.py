@@ -3,6 +3,7 @@
 import json
 import os
 import stat
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -126,7 +127,7 @@ def test_a_store_is_as_private_as_its_records(project, records, parts):
 
 def test_progress_tells_the_time_left(monkeypatch, capsys):
     now = [0.0]
-    monkeypatch.setattr(progress.time, "monotonic", lambda: now[0])
+    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda: now[0]))
     with progress.shown_progress() as show:
         for done in (0, 100, 200):
             show(Advance("Inferring", done, 2000))
