@@ -33,6 +33,8 @@ def records(folder, name, text):
         "Project No.,Study Name,Key Findings,Fieldwork Date,Lead author",
         "Inventarnummer,Titel,Enthält,Laufzeit,Urheber",
         "biblionumber,title,notes,copyrightdate,author",
+        "N° notice,Titre propre,Résumé,Date de publication,Auteur principal",
+        "Registro,Título,Resumen,Fecha de publicación,Autor/es",
         "id,title_t,description_txt,year_i,author_ss",
     ],
 )
@@ -88,3 +90,11 @@ def test_paragraphs_of_html_are_read_as_text_and_other_brackets_stay(tmp_path):
     records(tmp_path, "list.csv", text)
     hits = Federation.open(tmp_path / "crossvoc.toml").search("pond OR bold", sort="title").hits
     assert [hit.snippet.text for hit in hits] == ["<b> stands for bold", "Mill & pond"]
+
+
+def test_a_survey_s_coded_answers_are_records_indexed_with_its_code_frame(tmp_path):
+    (tmp_path / "frame.csv").write_text("Code,Code text\n101,Water\n102,Money\n")
+    text = f"ResponseId,What did you come to the archive for?,Code\nR1,{FLOOD},101\nR2,{RENT},102\n"
+    found, report = records(tmp_path, "answers.csv", text)
+    assert [id for id, *_ in found] == ["R1", "R2"]
+    assert "frame" in report.collections[0].schemes

@@ -2,6 +2,7 @@ import gzip
 import json
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from crossvoc.sources.plugin import Context
 from crossvoc.sources.records import Records
@@ -26,7 +27,12 @@ def test_real_records_are_read_whole(shared, name):
         assert (record.id, record.year) == (given["id"], given.get("year"))
         keywords = "; ".join(dict.fromkeys(given.get("keywords", [])))
         text = "\n".join([given.get("text", "").strip(), keywords])
-        assert record.text.get(record.language, "") == text.strip()
+        read = record.text.get(record.language, "")
+        if text.startswith(("<p>", "<p ", "<P>", "<div")) and text.strip().endswith(">"):
+            shown = LexborHTMLParser(text).text()
+            assert "".join(read.split()) == "".join(shown.split())
+        else:
+            assert read == text.strip()
         assert record.subjects == {k: tuple(v) for k, v in given.get("subjects", {}).items() if v}
         assert bool(record.table) == ("table" in given)
 

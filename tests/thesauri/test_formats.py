@@ -302,3 +302,38 @@ def test_a_rounded_code_is_refused(concepts):
 def test_the_codes_of_a_concordance_are_restored(rules):
     found = rules("a.csv", 'source,target\n4107.0,="01"\n')
     assert [(rule.source, rule.target) for rule in found] == [(("4107",), ("01",))]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Term,Relation,Related Term\nFloods,BT,Hazards\nFloods,UF,Spates\nHazards,NT,Floods\n",
+        "Term;Type;Object\nHazards;nt;Floods\nFloods;uf;Spates\n",
+        "Deskriptor;Relation;Ziel\nFloods;OB;Hazards\nFloods;BF;Spates\nHazards;UB;Floods\n",
+        "Vorzugsbenennung;Synonyme;Oberbegriffe\nFloods;Spates;Hazards\nHazards;;\n",
+    ],
+)
+def test_relations_may_have_a_row_each_or_a_column_each(concepts, notes, table):
+    assert concepts("terms.csv", table) == {
+        "Floods": Concept("Floods", "", {"en": ("Floods", "Spates")}, broader=("Hazards",)),
+        "Hazards": Concept("Hazards", "", {"en": ("Hazards",)}),
+    }
+    assert not notes.counts
+
+
+def test_a_kind_of_relation_that_is_not_used_is_noted(concepts, notes):
+    concepts("terms.csv", "Term,Kind,Value\nA,BT,B\nB,NT,A\nA,SN,Use with care\n")
+    assert notes.counts == {"relations of a kind that is not used": 1}
+
+
+def test_a_label_that_is_a_path_gives_the_hierarchy_and_still_names_its_concept(concepts):
+    table = "id,name\n1,Pets\n2,Pets > Birds\n3,Pets > Birds > Cages\n4,Pets > 5 kg\n5,A > B\n"
+    found = concepts("goods.csv", table)
+    assert [(c.labels["en"], c.broader) for c in found.values()] == [
+        (("Pets",), ()),
+        (("Birds",), ("1",)),
+        (("Cages",), ("2",)),
+        (("Pets > 5 kg",), ()),
+        (("A > B",), ()),
+    ]
+    assert Thesaurus.of("goods", found.values()).resolve("pets > birds") == ("2",)

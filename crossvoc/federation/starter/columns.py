@@ -44,17 +44,18 @@ _SIGNS = (
     _Sign("url", r"\b(ur[il]|link|permalink)$", _mostly(re.compile("https?://").match), "image"),
     _Sign(
         "year",
-        r"(dates?|years?|datum|datierung|jahr|published)\b",
+        r"(dates?|years?|datum|datierung|jahr|published|fecha|año|année)\b",
         _mostly(year_of),
         r"modif|updat|added|enter|access|acqui|catalog|record|birth|death|due|änder|erfass|zugang",
     ),
     _Sign(
         "authors",
-        r"\b(author|creator|maker|artist|photographer|autor|verfasser|urheber)(s|en| s| names?)?$",
+        r"\b(author|creator|maker|artist|photographer|autor|verfasser|urheber)(s|en| s| names?)?$"
+        r"|^(auteur|autor)s?\b",
         _mostly(re.compile(r"[^\W\d]{2}").search),
         "record|catalog",
     ),
-    _Sign("title", "title|titel", bool),
+    _Sign("title", "title|titel|titre|t[ií]tulo", bool),
     _Sign("title", r"^(object|item|study|project|data ?set) name$", _vary),
     _Sign(
         "text",
@@ -64,8 +65,8 @@ _SIGNS = (
     ),
 )
 _ITEM_END = re.compile(r"[,;|\n]| -- ?")
-_NUMBERED = re.compile(r"\b(nr|no|id|ref|reference|reference code)\b|(number|nummer)\b")
-_OF_KEYWORDS = re.compile(r"\b(subject|keyword|tag|topic)s?\b|(schlag|stich)w[oö]rt")
+_NUMBERED = re.compile(r"^n\b|\b(nr|no|id|ref|reference|registro)\b|(number|nummer|n[uú]m[eé]ro)\b")
+_OF_KEYWORDS = re.compile(r"\b(subject|keyword|tag|topic|sujet|materia)s?\b|(schlag|stich)w[oö]rt")
 
 
 def known_targets(headers: Sequence[str]) -> list[Target | None]:
@@ -86,7 +87,8 @@ def guessed_fields(headers: list[str], rows: list[list[str]]) -> dict[str, str]:
     >>> guessed_fields(["Ref", "Name", "Date added", "Date made"], [["a", "Map", "2020", "1850"]])
     {'Date made': 'year', 'Ref': 'id'}
     """
-    if not rows or any(len(h.split()) > LONGEST_HEADER or "://" in h for h in headers):
+    statements = (header for header in headers if "?" not in header)  # a survey's are questions
+    if not rows or any(len(h.split()) > LONGEST_HEADER or "://" in h for h in statements):
         return {}
     targets, guessed = known_targets(headers), dict[str, str]()
     fields = {target.field for target in targets if target}

@@ -239,6 +239,8 @@ def _table_roles(headers: list[str], rows: list[list[str]]) -> Iterator[Role]:
         yield "records"
     elif words & _OF_CONCEPTS or _is_a_code_and_its_label(headers):
         yield "thesaurus"
+        if any("?" in header for header in headers):
+            yield "records"  # the coded answers of a survey
     else:
         yield "records"
 

@@ -22,13 +22,15 @@ _NAMES = {
     "id": "uri id iri concepturi conceptid identifier",
     "notation": "notation code codes classcode schlüssel kode nummer",
     "label": "label preflabel preferredlabel preferredterm term descriptor heading name title "
-    "bezeichnung benennung begriff deskriptor titel libellé intitulé description",
+    "bezeichnung benennung begriff deskriptor titel libellé intitulé description vorzugsbenennung "
+    "schlagwort codetext",
     "synonyms": "synonyms synonym altlabel altlabels alternativelabel alternativelabels usedfor uf "
     "synonyme",
     "hidden": "hidden hiddenlabel hiddenlabels",
-    "broader": "broader broaderterm broaderterms bt parent parents parentcode parentid oberbegriff",
-    "narrower": "narrower narrowerterm narrowerterms nt children",
-    "related": "related relatedterm relatedterms rt",
+    "broader": "broader broaderterm broaderterms bt parent parents parentcode parentid oberbegriff "
+    "oberbegriffe",
+    "narrower": "narrower narrowerterm narrowerterms nt children unterbegriff unterbegriffe",
+    "related": "related relatedterm relatedterms rt verwandtebegriffe",
     "replaced_by": "replacedby isreplacedby use",
     "deprecated": "deprecated obsolete",
     "language": "language lang sprache",
@@ -43,6 +45,7 @@ _SEVERAL = {
     "related": Fact.RELATED,
     "replaced_by": Fact.REPLACED_BY,
 }
+_GERMAN_TAGS = {"ob": "bt", "ub": "nt", "vb": "rt", "bf": "uf", "bs": "use"}
 _CODED = ("id", "notation", "broader", "narrower", "related", "replaced_by", "level")
 _LEVEL_WORDS = ("level", "ebene", "niveau", "nivel", "tier", "lvl")
 _LEVEL = re.compile(rf"(\D*?)(?:{'|'.join(_LEVEL_WORDS)})(\d)(\D*)")
@@ -57,6 +60,10 @@ _YES = {"true", "yes", "y", "1", "x", "ja", "wahr", "oui", "vrai"}
 class _ConceptColumn(NamedTuple):
     role: str
     language: str = ""
+
+
+# In a table with a row for each relation, the columns of its kind (BT, UF) and of the other term.
+_RELATION, _OBJECT = _ConceptColumn("relation"), _ConceptColumn("object")
 
 
 def read_concepts(member: Member, facts: Facts, columns: Mapping[str, str]) -> None:
@@ -82,7 +89,10 @@ def read_concepts(member: Member, facts: Facts, columns: Mapping[str, str]) -> N
 def _layout(table: Table, header: Sequence[str], head: Sequence[Row]) -> dict[_ConceptColumn, int]:
     """Where each column stands; nothing if the header is a row of data."""
     layout: dict[_ConceptColumn, int] = {}
-    found = [(named, at) for at, cell in enumerate(header) if (named := _name(cell))]
+    if kinds := next((at for at in range(1, len(header) - 1) if _names_relations(head, at)), 0):
+        layout = {_RELATION: kinds, _OBJECT: kinds + 1}
+    names = ((_name(cell), at) for at, cell in enumerate(header) if at not in layout.values())
+    found = [(named, at) for named, at in names if named]
     for (name, language), at in sorted(found, key=lambda pair: _RANKS[pair[0][0]]):
         layout.setdefault(_ConceptColumn(_ROLES[name], language), at)
     roles = {column.role for column in layout}
@@ -102,6 +112,18 @@ def _layout(table: Table, header: Sequence[str], head: Sequence[Row]) -> dict[_C
         other = next(at for at, cell in enumerate(header) if cell and at != found[0][1])
         layout[_ConceptColumn("label")] = other
     return layout
+
+
+def _relation(cell: str) -> str | None:
+    key = header_key(cell)
+    role = _ROLES.get(_GERMAN_TAGS.get(key, key))
+    return role if role == "narrower" or role in _SEVERAL else None
+
+
+def _names_relations(rows: Sequence[Row], at: int) -> bool:
+    """Whether most of a column says BT, UF and the like, and not all of it the same."""
+    kinds = [_relation(cells[at]) for _, cells in rows if at < len(cells) and cells[at]]
+    return 2 * kinds.count(None) < len(kinds) and len(set(kinds) - {None}) > 1
 
 
 def _distinct(rows: Sequence[Row], at: int) -> int:
@@ -148,6 +170,7 @@ def _read_rows(
 ) -> None:
     above: list[tuple[int, str]] = []
     labels: dict[tuple[str, str], str] = {}
+    paths: dict[str, str] = {}
     coded = [at for column, at in layout.items() if column.role in _CODED]
     named = [at for column, at in layout.items() if column.role in ("id", "notation")]
     for place, cells, saved in _data(rows, coded, width, facts):
@@ -162,13 +185,38 @@ def _read_rows(
         for at in named:  # version 0.1 kept a code as it was saved, and decisions name it so
             if at < len(cells) and saved[at] != cells[at] == id:
                 facts.add(id, Fact.ALIAS, saved[at])
-        for column, cell in row.items():
+        for column, cell in _with_relation(row, place, facts).items():
             language = column.language or row.get(_ConceptColumn("language"), "")
             if column.role == "label" and labels.setdefault((id, language), cell) != cell:
                 facts.notes.add("repeated ids, whose further labels became synonyms", place, id)
+            if column.role == "label":
+                cell = _end_of_path(id, cell, paths, facts)
             _read_cell(id, column.role, cell, language, facts)
         if _ConceptColumn("broader") not in layout:
             _place_by_level(id, row.get(_ConceptColumn("level"), ""), above, facts)
+
+
+def _with_relation(
+    row: dict[_ConceptColumn, str], place: Place, facts: Facts
+) -> dict[_ConceptColumn, str]:
+    """The row with its other term, if it has one, in the column for that kind of relation."""
+    kind, other = row.pop(_RELATION, ""), row.pop(_OBJECT, "")
+    if role := _relation(kind):
+        row[_ConceptColumn(role)] = other
+    elif other:
+        facts.notes.add("relations of a kind that is not used", place, kind)
+    return row
+
+
+def _end_of_path(id: str, label: str, paths: dict[str, str], facts: Facts) -> str:
+    """Of "Pets > Birds", the last step, if the others are an earlier label. `paths` has those."""
+    paths[label] = id
+    above, _, end = label.rpartition(" > ")
+    if above not in paths or not end[:1].isalpha():
+        return label
+    facts.add(id, Fact.BROADER, paths[above])
+    facts.add(id, Fact.ALIAS, label)
+    return end
 
 
 def _data(
