@@ -24,7 +24,7 @@ NEGATIVES_KEPT = 0.07  # of the wrong candidates, for the first network; more te
 LEAST_PROBABILITY = 0.004  # of a candidate that is looked at again, and of a subject that is kept
 # The second network learns from all wrong candidates that the first gave this much, and from fewer
 # of the easier ones (local case-control sampling; Fithian and Hastie 2014).
-HARD = 0.08
+HARD = 0.04
 LEAST_STEPS, EPOCHS = 1000, (5, 20)  # with more epochs, it learns the records by heart
 DECAY = 2500  # the penalty is the square of this over the right candidates, so few teach less
 WIDEST = 12  # spreads of an input; one that is rare in training must not overrule all others later

@@ -19,7 +19,7 @@ MOST_LABELS = 3000
 MOST_COPIES = 3  # of one record, where there are few
 # Further examples are shown as `map` is asked: at least so many by their text alone, and so many
 # by one scheme's concepts, of which this share shows a single concept.
-FOR_MAP, ONE_CONCEPT = 1500, 0.35
+FOR_MAP, ONE_CONCEPT = 2000, 0.35
 ON_TOPIC = 0.5  # of a borrowed text, the share of titles that have a subject of the record
 AS_SEARCHED, AS_TEXT, AS_CONCEPTS = range(3)
 
@@ -91,7 +91,7 @@ def examples_of(
     indexed = has[:, space.schemes.index(to)]
     kinds = {
         AS_SEARCHED: np.tile(held.rows[indexed], MOST_COPIES)[:size],
-        AS_TEXT: held.rows[indexed][::-1][: max(FOR_MAP, size // 2)],
+        AS_TEXT: held.rows[indexed][: max(FOR_MAP, size // 2)],
         AS_CONCEPTS: np.tile(held.rows[indexed & (has.sum(axis=1) > 1)][::-1], MOST_COPIES)[
             :FOR_MAP
         ],
