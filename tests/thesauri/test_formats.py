@@ -327,7 +327,7 @@ def test_a_kind_of_relation_that_is_not_used_is_noted(concepts, notes):
 
 
 def test_a_label_that_is_a_path_gives_the_hierarchy_and_still_names_its_concept(concepts):
-    table = "id,name\n1,Pets\n2,Pets > Birds\n3,Pets > Birds > Cages\n4,Pets > 5 kg\n5,A > B\n"
+    table = "id,path\n1,Pets\n2,Pets\xa0> Birds\n3,Pets > Birds > Cages\n4,Pets > 5 kg\n5,A > B\n"
     found = concepts("goods.csv", table)
     assert [(c.labels["en"], c.broader) for c in found.values()] == [
         (("Pets",), ()),

@@ -23,7 +23,7 @@ _NAMES = {
     "notation": "notation code codes classcode schlüssel kode nummer",
     "label": "label preflabel preferredlabel preferredterm term descriptor heading name title "
     "bezeichnung benennung begriff deskriptor titel libellé intitulé description vorzugsbenennung "
-    "schlagwort codetext",
+    "schlagwort codetext path",
     "synonyms": "synonyms synonym altlabel altlabels alternativelabel alternativelabels usedfor uf "
     "synonyme",
     "hidden": "hidden hiddenlabel hiddenlabels",
@@ -190,7 +190,7 @@ def _read_rows(
             if column.role == "label" and labels.setdefault((id, language), cell) != cell:
                 facts.notes.add("repeated ids, whose further labels became synonyms", place, id)
             if column.role == "label":
-                cell = _end_of_path(id, cell, paths, facts)
+                cell = _end_of_path(id, " ".join(cell.split()), paths, facts)
             _read_cell(id, column.role, cell, language, facts)
         if _ConceptColumn("broader") not in layout:
             _place_by_level(id, row.get(_ConceptColumn("level"), ""), above, facts)
