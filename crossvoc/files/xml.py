@@ -1,7 +1,7 @@
 """XML that is safe to read: it names the line of a fault, and fetches and inflates nothing."""
 
 from collections.abc import Collection, Iterator
-from typing import NoReturn
+from typing import Any, NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
@@ -12,6 +12,7 @@ from crossvoc.files.members import Member
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 ENTITY_CHARACTERS = 500  # room for the abbreviated namespaces of RDF/XML, none for inflation
 _BLOCK = 1 << 16
+_NAMED = frozenset({"field", "column", "str", "int", "long", "date", "arr"})
 
 
 def local(tag: str) -> str:
@@ -26,6 +27,31 @@ def local(tag: str) -> str:
 def text_of(element: Element | None) -> str:
     """All the text inside an element, with its white space collapsed."""
     return "" if element is None else " ".join("".join(element.itertext()).split())
+
+
+def as_object(element: Element) -> Any:
+    """An element as JSON would have it: its text, or else its attributes and children by name.
+
+    A `field` or `column` goes by its `name`, as do the values in an answer of Solr.
+
+    >>> from xml.etree.ElementTree import fromstring
+    >>> as_object(fromstring('<a id="1"><b>x</b><b xml:lang="de">y</b><str name="c">z</str></a>'))
+    {'id': '1', 'b': ['x', {'de': 'y'}], 'c': 'z'}
+    """
+    if (element.text or "").strip() or any((child.tail or "").strip() for child in element):
+        language = element.get(XML_LANG)
+        return {language: text_of(element)} if language else text_of(element)
+    if "href" in element.attrib:  # a link of Atom; others lead to parts and neighbours
+        return element.get("href") if element.get("rel", "alternate") == "alternate" else ""
+    found = {local(name): [value] for name, value in element.items() if name != XML_LANG}
+    for child in element:
+        name, value = local(child.tag), as_object(child)
+        if name in _NAMED and "name" in child.attrib:
+            name = child.attrib["name"]
+            value = [text_of(each) for each in child] if len(child) else text_of(child)
+        if value:
+            found.setdefault(name, []).extend(value if type(value) is list else [value])
+    return {name: values if values[1:] else values[0] for name, values in found.items()}
 
 
 def elements(

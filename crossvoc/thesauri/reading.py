@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 
 from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.files.errors import InputError, Notes, Place
+from crossvoc.files.json import json_values
 from crossvoc.files.members import Member, members
+from crossvoc.files.xml import as_object, parse_xml
 from crossvoc.thesauri.binding import bind, stated_concordances
 from crossvoc.thesauri.concept import Concept
 from crossvoc.thesauri.concordance import Rule
@@ -18,6 +20,8 @@ from crossvoc.thesauri.formats import (
     rdf,
     skos_mappings,
     sssom,
+    term_lists,
+    trees,
 )
 from crossvoc.thesauri.formats.detection import RDF, FileFormat, format_of
 from crossvoc.thesauri.formats.facts import Facts
@@ -38,7 +42,7 @@ __all__ = [
 
 _THESAURI = (
     "Expected SKOS (Turtle, RDF/XML, N-Triples, JSON-LD), JSKOS, MARC authority or classification "
-    "records, MeSH, or a table with the columns `notation` and `label`."
+    "records, MeSH, a list of terms, or a table, JSON or XML with `notation` and `label`."
 )
 _CONCORDANCES = (
     "Expected SKOS mapping properties, SSSOM, JSKOS mappings, or a table with the columns "
@@ -78,6 +82,13 @@ def _read_concepts(
 ) -> None:
     if format is FileFormat.TABLE:
         concept_tables.read_concepts(member, facts, columns)
+    elif format is FileFormat.TERM_LIST:
+        term_lists.read_concepts(member, facts)
+    elif format is FileFormat.JSON_TREE:
+        for place, value in json_values(member):
+            trees.read_concepts(value, place, facts)
+    elif format is FileFormat.XML_TREE:
+        trees.read_concepts(as_object(parse_xml(member)), member.place(), facts)
     elif format is FileFormat.JSKOS:
         jskos.read_concepts(member, facts)
     elif format is FileFormat.MESH:
@@ -150,14 +161,14 @@ def read_statements(
     for member, format in _files((m for m in found if m.name not in metadata), notes):
         if format in RDF:
             yield from skos_mappings.statements(rdf.triples(member, format), member.place(), notes)
-        elif format is FileFormat.JSKOS:
+        elif format in (FileFormat.JSKOS, FileFormat.JSON_TREE):
             yield from jskos.statements(member, notes)
-        elif format is FileFormat.TABLE:
+        elif format in (FileFormat.TABLE, FileFormat.TERM_LIST):
             beside = (metadata[n] for n in sssom.metadata_names(member.name) if n in metadata)
             prefixes = next(map(sssom.external_prefixes, beside), {})
             yield from mapping_tables.statements(member, notes, columns, schemes, prefixes)
         else:
-            raise InputError(member.place(), f"This is a thesaurus. {_CONCORDANCES}")
+            raise InputError(member.place(), f"This is no concordance. {_CONCORDANCES}")
 
 
 def _members(paths: Iterable[Path], encoding: str | None) -> Iterator[Member]:

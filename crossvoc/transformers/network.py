@@ -207,9 +207,10 @@ def _trained(
     units, most_concepts = _units(columns, space.width), max(m.shape[0] for m in concepts.values())
     thesauri = matrices.indexed_thesauri
     hidden = np.array([*(CLASSES_HIDDEN for _ in thesauri), *HIDDEN.values()])
-    classes = (sparse.within(blocks["classes"], space.span(each)) for each in thesauri)
+    classes = map(partial(sparse.within, blocks.pop("classes")), map(space.span, thesauri))
     groups = chain(map(partial(_spelt, matrices), classes), map(blocks.pop, HIDDEN))
     stacked = sparse.vstack([_inputs(m, units, len(columns)) for m in groups])
+    del classes, groups
     tasks, seen = [], np.zeros(len(matrices), bool)
     for to, own in concepts.items():
         rows, truth = matrices.indexed(to)

@@ -73,6 +73,8 @@ def test_a_column_of_lists_is_no_text(tmp_path):
         lambda rows: {"hits": {"hits": [{"id": id, "metadata": own} for id, own in rows]}},
         lambda rows: {"records": [{"id": id, "view": "all", "fields": own} for id, own in rows]},
         lambda rows: [{"id": id, "type": "file", "attributes": own} for id, own in rows],
+        lambda rows: {"items": [{"id": id, "volumeInfo": own} for id, own in rows]},
+        lambda rows: [own | {"id": id, "title": {"value": own["title"]}} for id, own in rows],
         lambda rows: {"result": {"results": [{"id": id, **own} for id, own in rows]}},
     ],
 )
@@ -98,3 +100,39 @@ def test_a_survey_s_coded_answers_are_records_indexed_with_its_code_frame(tmp_pa
     found, report = records(tmp_path, "answers.csv", text)
     assert [id for id, *_ in found] == ["R1", "R2"]
     assert "frame" in report.collections[0].schemes
+
+
+def test_an_id_is_found_in_any_column_and_a_length_is_no_year(tmp_path):
+    text = "Title,Laufzeit,Number of reels,Accession no\nweir,90 min,1,F1\nfarms,12 min,2,F2\n"
+    found, _ = records(tmp_path, "list.csv", text)
+    assert found == [("F1", "weir", None, []), ("F2", "farms", None, [])]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"text,label\n{FLOOD},water\n{RENT},money\nLate rent,money\n", "list.csv#2"),
+        (f"Variable,Label,Question text\nq1,Mill,{FLOOD}\nq2,Estate,{RENT}\n", "q2"),
+    ],
+)
+def test_texts_with_labels_are_no_thesaurus(tmp_path, text, expected):
+    found, _ = records(tmp_path, "list.csv", text)
+    assert found[1][0] == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("topics.txt", "Water\n  Floods\nMoney\n  Rent\n"),
+        ("topics.json", '[{"name": "Water", "children": [{"name": "Floods"}]}, {"name": "Rent"}]'),
+        (
+            "topics.xml",
+            "<a><b><term>Floods</term><BT>Rent</BT></b><b><term>Rent</term></b></a>",
+        ),
+    ],
+)
+def test_a_thesaurus_in_text_json_or_xml_is_tied_to_its_column(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    _, report = records(tmp_path, "list.csv", "Title,About\nweir,Floods\nfarms,Rent\n")
+    [collection] = report.collections
+    assert [(it.scheme, it.resolved) for it in collection.subjects] == [("topics", 2)]

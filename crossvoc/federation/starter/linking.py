@@ -17,7 +17,7 @@ from crossvoc.thesauri.thesaurus import Thesaurus
 ENOUGH, ENOUGH_NUMBERS = 0.5, 0.9
 
 _SAYS_SUBJECTS = re.compile(
-    r"class(es|ification)?|categor(y|ies)|descriptors?|headings?|notations?|klassifikation|"
+    r"class(es|ification)?|categor(y|ies)|descriptors?|headings?|labels?|themes?|notations?|klassifikation|"
     r"kategorien?|systematik|sachgruppen?|deskriptoren|dewey|" + "|".join(VOCABULARIES)
 )
 _FILLERS = {*OF_CONCORDANCES, "to", "map"}

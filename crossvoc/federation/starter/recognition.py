@@ -8,14 +8,12 @@ from itertools import islice
 from pathlib import Path
 
 from crossvoc.federation.inspection import Role, collection_of, empty_thesauri
-from crossvoc.federation.starter.columns import guessed_fields, known_targets
+from crossvoc.federation.starter.columns import guessed_fields, is_question, known_targets
 from crossvoc.files.errors import InputError, Notes, Place
-from crossvoc.files.json import JSON_SUFFIXES
 from crossvoc.files.members import Member, members
 from crossvoc.files.tables import TABLE_SUFFIXES, header_key, tables
-from crossvoc.sources.formats.detection import EXPORT_VOCABULARIES, export_name
+from crossvoc.sources.formats.detection import EXPORT_VOCABULARIES, export_name, plain_objects
 from crossvoc.sources.formats.fields import FIELD_OF, Target, has_words
-from crossvoc.sources.formats.objects import json_objects
 from crossvoc.sources.formats.values import is_language, plain
 from crossvoc.sources.observations.numbers import is_number
 from crossvoc.sources.observations.periods import is_period
@@ -31,6 +29,7 @@ from crossvoc.thesauri.concordance import Rule
 from crossvoc.thesauri.formats.concept_tables import LEVELS, level_columns
 from crossvoc.thesauri.formats.detection import RDF, FileFormat, format_of, opening
 from crossvoc.thesauri.formats.headers import is_words, words_of
+from crossvoc.thesauri.formats.roles import relation_of
 from crossvoc.thesauri.reading import read_rules, read_thesaurus
 
 # Of each file, the records looked at and those kept: surer guesses against a quicker answer.
@@ -38,12 +37,14 @@ LOOKED_AT, SAMPLE = 50_000, 500
 UNSTATED = "und"  # the language of what states none
 
 # Names that tell a column of subjects, and by which library records state their vocabularies.
-VOCABULARIES = ["agrovoc", "bk", "ddc", "eurovoc", "fast", "gnd", "jel", "lcc", "lcsh", "mesh"]
-VOCABULARIES += ["msc", "nace", "naics", "nlm", "rvk", "stw", "udc"]
+VOCABULARIES = ["agrovoc", "bk", "ddc", "elsst", "eurovoc", "fast", "gnd", "jel", "lcc", "lcsh"]
+VOCABULARIES += ["mesh", "msc", "nace", "naics", "nlm", "rvk", "stw", "udc"]
 OF_CONCORDANCES = {"mapping", "mappings", "concordance", "crosswalk", "konkordanz", "sssom"}
 _OF_CONCEPTS = {"notation", "code", "label", "preflabel", "broader", "parent", "descriptor", "term"}
 _OF_CONCEPTS |= {
     "synonyms",
+    "concept",
+    "termname",
     "altlabel",
     "bezeichnung",
     "benennung",
@@ -51,6 +52,8 @@ _OF_CONCEPTS |= {
     "deskriptor",
     "oberbegriff",
 }
+_OF_TEXTS = {"text", "abstract", "body", "content", "question"}
+_TREES = FileFormat.JSON_TREE, FileFormat.XML_TREE
 _SIDES = ({"source", "target"}, {"from", "to"}, {"subject", "object"}, {"old", "new"})
 
 
@@ -177,13 +180,12 @@ def _sample(records: Iterator[Record]) -> Iterator[Record]:
 
 
 def _head(member: Member) -> tuple[list[str], list[list[str]]]:
-    """The headers and first rows of a table, or the keys and values of JSON's first objects."""
-    if member.suffix in JSON_SUFFIXES:
-        objects = list(islice(json_objects(member), SAMPLE))
+    """The headers and first rows of a table, or the keys and values of the first objects."""
+    if objects := list(islice(plain_objects(member), SAMPLE)):
         only = objects[0] if len(objects) == 1 and isinstance(objects[0], dict) else None
         if only and "id" not in only and not has_words(known_targets(list(only))):
             lists = (inner for inner in only.values() if isinstance(inner, list))
-            objects = max(lists, key=len, default=[])[:SAMPLE]  # as under "items"
+            objects = max(lists, key=len, default=[])[:SAMPLE]  # records with no known field
         objects = [value for value in objects if isinstance(value, dict)]
         pairs = [pair for value in objects for pair in value.items()]
         nested = {key for key, value in pairs if isinstance(value, dict) and key == "subjects"}
@@ -207,8 +209,12 @@ def _roles(member: Member, headers: list[str], rows: list[list[str]]) -> Iterato
         r'"(prefLabel|memberSet)"', start := opening(member)
     ):
         yield "concordance" if "memberSet" in start else "thesaurus"
+    elif format is FileFormat.TERM_LIST or (
+        format in _TREES and _names_concepts(set(map(header_key, headers)))
+    ):
+        yield from ("thesaurus", "records")
     elif format is not FileFormat.TABLE:
-        start = opening(member) if format is FileFormat.JSKOS else ""
+        start = opening(member) if format in (FileFormat.JSKOS, FileFormat.JSON_TREE) else ""
         if re.search(r'"value"\s*:', start) and re.search(r'"(period|date|year)"\s*:', start):
             yield "series"  # the answer of a web service
         yield from ("records", "series", "thesaurus")
@@ -218,12 +224,23 @@ def _roles(member: Member, headers: list[str], rows: list[list[str]]) -> Iterato
         yield from _table_roles(headers, rows)
 
 
+def _names_concepts(keys: set[str]) -> bool:
+    """Whether objects with these keys have a hierarchy or codes, and nothing of a record's."""
+    fields = {FIELD_OF.get(key) for key in keys}
+    is_described = fields & {"authors", "year", "subjects", "keywords"} or keys & _OF_TEXTS
+    return not is_described and any(
+        key in _OF_CONCEPTS - {"label"} or relation_of(key) for key in keys
+    )
+
+
 def _table_roles(headers: list[str], rows: list[list[str]]) -> Iterator[Role]:
     fields = {FIELD_OF.get(header_key(header)) for header in headers}
     words = {word for header in headers for word in (*words_of(header), header_key(header))}
     codes_only = not any(is_words(cell) for cells in rows for cell in cells[:2])
-    of_records = fields & {"authors", "doi", "isbn", "subjects", "keywords"} or (
-        {"title", "text"} <= fields and not words & {"broader", "parent", "notation"}
+    of_records = (
+        fields & {"authors", "doi", "isbn", "subjects", "keywords"}
+        or ({"title", "text"} <= fields and not words & {"broader", "parent", "notation"})
+        or (words & _OF_TEXTS and not words & (_OF_CONCEPTS - {"label"}))
     )
     if not of_records:
         yield "series"
@@ -239,7 +256,7 @@ def _table_roles(headers: list[str], rows: list[list[str]]) -> Iterator[Role]:
         yield "records"
     elif words & _OF_CONCEPTS or _is_a_code_and_its_label(headers):
         yield "thesaurus"
-        if any("?" in header for header in headers):
+        if any(map(is_question, headers)):
             yield "records"  # the coded answers of a survey
     else:
         yield "records"

@@ -33,6 +33,7 @@ from crossvoc.files.tables import header_key
 from crossvoc.sources.formats.aligned import line_aligned_groups
 from crossvoc.sources.formats.detection import REPORT_SUFFIXES, is_report
 from crossvoc.sources.series.readers.detection import ABOUT
+from crossvoc.thesauri.formats.detection import FileFormat, format_of
 
 # Told apart by their function words. Any other language is set by hand, or stated in the records.
 LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "sv", "da", "fi", "ru", "pl", "tr")
@@ -95,8 +96,9 @@ def survey(folder: Path, home: Path, language: str | None = None) -> Starter:
     for key, values in sorted(stated, key=lambda it: it[0] in _AFTER_MESH):
         vocabularies.adopt(key, values)
     entries = [(f, _concordance(f, vocabularies)) for f in findings if f.role == "concordance"]
-    entries += [(f, _collection(f, vocabularies)) for f in collections]
     series = [finding for finding in findings if finding.role == "series"]
+    is_alone = len(collections) == 1 and not series
+    entries += [(f, _collection(f, vocabularies, is_alone=is_alone)) for f in collections]
     ties = {finding.paths[0]: tied_thesauri(finding, vocabularies) for finding in series}
     settings = [(ties[f.paths[0]], _unstated_language(f) or main) for f in series]
     entries += [(f, _series(f, ties[f.paths[0]])) for f in grouped(series, settings)]
@@ -195,7 +197,11 @@ def _is_strategy(path: Path) -> bool:
 
 
 def _is_report(path: Path) -> bool:
-    return suffix_of(path) in REPORT_SUFFIXES and is_report(next(members(path)))
+    if suffix_of(path) not in REPORT_SUFFIXES:
+        return False
+    return (
+        is_report(member := next(members(path))) and format_of(member) is not FileFormat.TERM_LIST
+    )
 
 
 def _joined(findings: Iterable[Finding]) -> list[Finding]:
@@ -245,7 +251,8 @@ def _about_series(finding: Finding) -> str:
     return f'{len(finding.ids):,} series{", such as" if len(finding.ids) > 1 else ":"} "{title}"'
 
 
-def _collection(finding: Finding, vocabularies: FoundThesauri) -> ConfigTable:
+def _collection(finding: Finding, vocabularies: FoundThesauri, *, is_alone: bool) -> ConfigTable:
+    """A source or a corpus. Indexed phrases are searched where nothing else would be."""
     schemes = {
         key: scheme
         for key, values in _subjects(finding).items()
@@ -262,7 +269,7 @@ def _collection(finding: Finding, vocabularies: FoundThesauri) -> ConfigTable:
     if not any(record.title for record in records):
         if all(len(record.text) > 1 for record in records):
             return ConfigTable("corpora", name, f"translated texts{indexed}, to learn from", keys)
-        if schemes and len(finding.headers) == len(schemes) + 1:
+        if schemes and len(finding.headers) == len(schemes) + 1 and not is_alone:
             return ConfigTable("corpora", name, f"phrases{indexed}, to learn from", keys)
     has_text = any(record.text for record in records)
     layer = 2 if not schemes else 0 if has_text else 1

@@ -30,6 +30,7 @@ _DETAILS = (*_WORDS, "volume", "issue", "pages")
 _NOTHING = frozenset({"[No abstract available]", "[No author name available]", "[Anonymous]"})
 _PARAGRAPHS = re.compile(r"(?is)<(p|div)[ >].*</\w+>\s*")
 _AFTER_A_NAME = re.compile(r" \(\d{8,}\)$|::[^:]+::-?\d+$")  # its number in Scopus and in DSpace
+_LITERALS = ("@value", "value", "rendered")  # of JSON-LD, of SPARQL, and of WordPress
 _DATE = re.compile(r"\d{4}[/-]\d\d|\d{8}$")
 _PAGE_DASH = re.compile(r" ?[-‐–—]+ ?")
 
@@ -330,7 +331,10 @@ def _cell(value: Any) -> str:
 def _by_language(entries: Sequence[tuple[Target, Any]]) -> list[tuple[str, str]]:
     found = []
     for target, value in entries:
-        if isinstance(value, dict):
+        if isinstance(value, dict) and (key := next(filter(value.get, _LITERALS), None)):
+            tag = plain(value.get("@language") or value.get("xml:lang") or value.get("language"))
+            found.append((values.stated_language(tag), plain(value[key])))
+        elif isinstance(value, dict):
             found += [(values.key_language(key), plain(inner)) for key, inner in value.items()]
         else:
             found.append((target.qualifier, _cell(value)))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from crossvoc.files.errors import InputError
 from crossvoc.files.json import JSON_SUFFIXES
@@ -11,6 +11,7 @@ from crossvoc.files.members import Member
 from crossvoc.files.spreadsheets import SPREADSHEET_SUFFIXES
 from crossvoc.files.tables import TABLE_SUFFIXES, header_key
 from crossvoc.sources.formats import aligned, fields, names, objects, rows, tagged
+from crossvoc.sources.formats.json_stream import streamed_values
 from crossvoc.sources.formats.reading import NoRecordsError, ReadingContext
 from crossvoc.sources.formats.versions import Version
 from crossvoc.sources.record import Record
@@ -40,6 +41,8 @@ _BY_XML_TAG = {
     "ref-type": names.ENDNOTE_XML,
     "rec-number": names.ENDNOTE_XML,
     "creatorName": names.DATACITE_XML,
+    "codeBook": names.DDI,
+    "ead": names.EAD,
 }
 
 # Formats that are known but not read, each with what to ask for in its place.
@@ -75,8 +78,7 @@ _UNREAD_ROOTS = {
     ),
     **dict.fromkeys(("TEI", "teiCorpus"), ("TEI", "Convert it to HTML or text")),
     **dict.fromkeys(("lido", "lidoWrap"), ("LIDO", "Convert it to Dublin Core")),
-    "ead": ("EAD", "Convert it to Dublin Core"),
-    "codeBook": ("DDI", "Export it as DataCite or Dublin Core"),
+    "DDIInstance": ("DDI Lifecycle", "Export it as DDI Codebook, DataCite or Dublin Core"),
     "Sources": ("a bibliography of Word", _AS_RIS),
     "ovidresults": ("Ovid's XML", _AS_RIS),
 }
@@ -94,6 +96,8 @@ class RecordFormat(NamedTuple):
     reader: Reader
     export: Callable[[], names.Export | None] = lambda: None
     """Looks into the file only when it is called."""
+    values: objects.Values | None = None
+    """Gives its objects, if it is made of such."""
 
 
 def reader_for(member: Member, known_headers: Iterable[str] = fields.FIELD_OF) -> Reader:
@@ -120,6 +124,12 @@ def export_name(member: Member) -> str:
     return export.name if export else ""
 
 
+def plain_objects(member: Member) -> Iterator[Any]:
+    """What stands in the place of each record, in JSON or in XML of no known format."""
+    found = _format_of(member, fields.FIELD_OF)
+    return objects.objects_of(found.values, member) if found and found.values else iter(())
+
+
 def is_report(member: Member) -> bool:
     """Whether a file is read as prose. A .txt may be a table or an export."""
     try:
@@ -131,7 +141,7 @@ def is_report(member: Member) -> bool:
 def _format_of(member: Member, known_headers: Iterable[str]) -> RecordFormat | None:
     suffix = member.suffix
     table = RecordFormat(rows.table_records, partial(rows.table_export, member))
-    json = RecordFormat(objects.json_records, partial(objects.json_export, member))
+    json = _of_objects(streamed_values)._replace(export=partial(objects.json_export, member))
     if suffix in _UNREAD_SUFFIXES:
         raise UnreadFormatError.of(member, *_UNREAD_SUFFIXES[suffix])
     if suffix in SPREADSHEET_SUFFIXES or suffix in JSON_SUFFIXES:
@@ -188,7 +198,13 @@ def _xml_format(member: Member) -> RecordFormat:
     export = next(filter(None, map(_BY_XML_TAG.get, tags)), None)
     if tags[0] in _UNREAD_ROOTS and not export:
         raise UnreadFormatError.of(member, *_UNREAD_ROOTS[tags[0]])
+    if not export and (holder := library.plain_holder(member)):
+        return _of_objects(partial(library.plain_values, holder))
     return RecordFormat(library.xml_records, lambda: export)
+
+
+def _of_objects(values: objects.Values) -> RecordFormat:
+    return RecordFormat(partial(objects.object_records, values), values=values)
 
 
 def _report_records(member: Member, reading: ReadingContext) -> Iterator[Record]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from crossvoc.core_vectors.text.languages import language_code
@@ -16,6 +16,7 @@ SINGLE = frozenset({"id", "label", "title", "language", "year", "genre", "url", 
 RENAMED = -1000  # the rank of a header in `columns`; an export's own names lie between it and 0
 _DUBLIN_CORE = re.compile(r"^\s*(dc|dcterms)[.:_]", re.IGNORECASE)
 _QUALIFIED = re.compile(r"([^\W_]+)[\W_]+(\w[\w-]*)\W*")
+LAYOUTS = 4096  # sets of headers that are remembered: time against memory for irregular files
 LAST = 1000  # is added to the rank of a header that counts only where no other does
 _SOLR_TYPE = re.compile(r"_(ss?|t|txt|i|dt|tesim?|ssim?)")  # the suffix of a dynamic field
 _LANGUAGE_IN_BRACKETS = re.compile(r"\[([\w* -]*)\]$")
@@ -83,6 +84,8 @@ class FieldNames:
                 raise InputError(place, f'In `columns`, "{name}" is no field or thesaurus. {hint}')
             self.renamed[header] = [target._replace(rank=RENAMED) for target in targets]
         self._renamed = {header_key(header): targets for header, targets in self.renamed.items()}
+        self.name_words = lru_cache(LAYOUTS)(lambda headers: has_words(self.targets(headers)))
+        """Whether a tuple of headers has a title or a text."""
 
     def known(self) -> list[str]:
         """The headers by which the header row is told from a title above it."""
@@ -154,7 +157,7 @@ class FieldNames:
             return [Target("scheme", self._schemes[name])]  # "gnd 1", "gnd 2"
         if field in ("title", "text") and qualifier.lower() != "id" and is_language(qualifier):
             return [Target(field, language_code(qualifier), _USUAL[name][0].rank)]
-        if field and field != "id" and _SOLR_TYPE.fullmatch(header, parts.end(1)):
+        if field and _SOLR_TYPE.fullmatch(header, parts.end(1)):
             return [t._replace(rank=t.rank + LAST) for t in _USUAL[name] if t.field != "id"]
         return []
 

@@ -11,12 +11,12 @@ import pymarc
 
 from crossvoc.files.errors import InputError, Place
 from crossvoc.files.members import Member, is_utf8
-from crossvoc.files.xml import local, opening_tags, text_of
+from crossvoc.files.xml import as_object, local, opening_tags, text_of
 from crossvoc.sources.formats import xml_exports
 from crossvoc.sources.formats.dublin_core import NAMESPACES, dublin_core_record, possible_ids
 from crossvoc.sources.formats.marc import marc_record
 from crossvoc.sources.formats.marc_forms import LONGEST_RECORD, from_element, from_json
-from crossvoc.sources.formats.names import PUBMED_XML, Export
+from crossvoc.sources.formats.names import EAD, PUBMED_XML, Export
 from crossvoc.sources.formats.reading import NoRecordsError, ReadingContext
 from crossvoc.sources.formats.versions import Status, Version
 from crossvoc.sources.formats.xml_stream import sound_elements
@@ -24,7 +24,10 @@ from crossvoc.sources.record import Record
 
 _HOLDERS = xml_exports.HOLDERS | {"record", "dc", "qualifieddc", "simpledc", "Description"}
 _HOLDERS |= {"DeleteCitation"}
+_SIGNS = _HOLDERS | {"codeBook", "ead"}  # which may have a long header first
 _OTHER_HOLDERS = frozenset({"metadata", "item", "entry", "document"})  # these may be wrappers too
+_ITEMS = frozenset({"item", "entry", "doc", "row", "record"})  # a file may have only one
+_RESPONSES = frozenset({"OAI-PMH", "searchRetrieveResponse", "RDF"})
 _OPENING_TAGS = 200  # enough to get past a response's preamble
 _END_OF_RECORD, _END_OF_FIELD = b"\x1d", b"\x1e"
 _NOT_BIBLIOGRAPHIC = frozenset("quvwxyz")  # leader/06 of authority, holdings and other records
@@ -108,16 +111,42 @@ def first_tags(member: Member) -> list[str]:
         raise
 
 
+def plain_holder(member: Member) -> str:
+    """The outermost element that recurs and has fields, in XML of no known format; or else ""."""
+    root, *tags = first_tags(member)
+    if root in _HOLDERS | _RESPONSES or not _HOLDERS.isdisjoint(
+        {*tags} - {"record", "Description"}
+    ):
+        return ""
+    for name in dict.fromkeys(tag for tag in tags if tags.count(tag) > 1 or tag in _ITEMS):
+        _, first = next(sound_elements(member, [name], lambda *_: None))
+        if any(_descriptions(first)):
+            break
+        if isinstance(fields := as_object(first), dict) and len(fields) > 1:
+            return name
+    return ""
+
+
+def plain_values(name: str, member: Member) -> Iterator[tuple[Place, Any, bool]]:
+    """Each element of this name as an object, or the error of a broken one."""
+    faults: list[InputError] = []
+    for place, element in sound_elements(
+        member, [name], lambda *it: faults.append(InputError(*it))
+    ):
+        yield place, as_object(element), False
+    yield from ((fault.place, fault, False) for fault in faults)
+
+
 def xml_records(member: Member, reading: ReadingContext) -> Iterator[Record | Version]:
-    names = _OTHER_HOLDERS if _HOLDERS.isdisjoint(first_tags(member)) else _HOLDERS
+    names = _OTHER_HOLDERS if _SIGNS.isdisjoint(first_tags(member)) else _HOLDERS
     reader = _XmlRecords(member, reading)
     for place, holder in sound_elements(member, names, reading.broken):
         yield from reader.read(holder, place)
     if not reader.count and not reader.deletions:
         raise NoRecordsError(
             member.place(),
-            f"Expected records in PubMed XML, EndNote XML, MODS, DataCite, MARCXML, Dublin Core "
-            f"or TMX, but found <{first_tags(member)[0]}>.",
+            f"Expected records in PubMed XML, EndNote XML, MODS, DataCite, DDI, EAD, MARCXML, "
+            f"Dublin Core or TMX, or an element for each, but found <{first_tags(member)[0]}>.",
         )
 
 
@@ -143,6 +172,10 @@ class _XmlRecords:
                 yield Version(id, None, place, "deleted", time)
                 return
         found = list(_descriptions(holder))
+        if found and found[0][1] is EAD:
+            if xml_exports.removed_internals(holder):
+                self.reading.notes.add("finding aids whose internal parts are not read", place)
+            found, id = [(unit, EAD) for unit in xml_exports.units_of(holder)], ""
         if not found:
             self.reading.notes.add("records in none of the formats that are read", place)
         for element, export in found:
@@ -185,13 +218,17 @@ def _descriptions(element: Element) -> Iterator[tuple[Element, Export | None]]:
         return
     if _is_marc(element):
         yield element, None
-    elif (export := xml_exports.export_of(element)) or any(
-        child.tag.startswith(NAMESPACES) for child in element
-    ):
+    elif (export := xml_exports.export_of(element)) or _is_dublin_core(element):
         yield element, export
     else:
         for child in element:
             yield from _descriptions(child)
+
+
+def _is_dublin_core(element: Element) -> bool:
+    """An item of RSS only borrows some of its elements."""
+    is_rss = element.tag == "item" and element.find("title") is not None
+    return not is_rss and any(child.tag.startswith(NAMESPACES) for child in element)
 
 
 def _is_marc(element: Element) -> bool:

@@ -21,14 +21,14 @@ HEADERS = {
     "fulltext beschreibung zusammenfassung inhalt résumé texte testo descrizione resumen texto "
     "scopeandcontent scopecontent enthält",
     "keywords": "keywords keyword tags topics authorkeywords indexkeywords stichwörter manualtags "
-    "automatictags motsclés parolechiave palabrasclave subjectaccesspoints",
-    "keywords:mesh": "meshterms meshheadings",
+    "keywordlist automatictags motsclés parolechiave palabrasclave subjectaccesspoints",
+    "keywords:mesh": "meshterms meshheadings meshheadinglist",
     "subjects": "subjects subject schlagwörter schlagworte",
     "language": "language lang languages sprache langue lingua idioma",
     "authors": "authors author creator creators autor autoren verfasser auteur auteurs autore "
     "autori autores authorstring additionalauthors eventactors",
     "year": "year publicationyear pubyear jahr erscheinungsjahr année anno año issued dateissued "
-    "published publicationdate date datum yearpublished datepublished laufzeit",
+    "published publicationdate date datum yearpublished datepublished",
     "genre": "type genre documenttype itemtype publicationtype resourcetype typ",
     "url": "url link uri articleurl",
     "doi": "doi itemdoi",
@@ -38,7 +38,8 @@ HEADERS = {
     "identifiers:pmid": "pmid pubmedid",
     "identifiers:pmcid": "pmcid",
     "identifiers:urn": "urn",
-    "journal": "journal journaltitle sourcetitle publicationtitle containertitle zeitschrift revue",
+    "journal": "journal journaltitle sourcetitle publicationtitle containertitle zeitschrift revue "
+    "venue",
     "publisher": "publisher verlag éditeur editore editorial",
     "volume": "volume vol jahrgang journalvolume",
     "issue": "issue heft issuenumber journalissue",
@@ -349,6 +350,43 @@ DATACITE_XML = Export(  # with the names that OpenAIRE's profile adds
         "first_page": f"{_IN}.firstPage citationStartPage",
         "last_page": f"{_IN}.lastPage citationEndPage",
         "edition": "version",
+    },
+)
+_CITED, _SCOPE = "citation.titlStmt", "stdyInfo.sumDscr"
+DDI = Export(  # the description of a study
+    "DDI Codebook",
+    {
+        "label": f"{_CITED}.IDNo",
+        "title": f"{_CITED}.titl",
+        "subtitle": f"{_CITED}.subTitl",
+        "other_titles": f"{_CITED}.altTitl {_CITED}.parTitl",
+        "text": f"{_CITED}.parTitl stdyInfo.abstract {_SCOPE}.universe",
+        "keywords:keywords": "stdyInfo.subject.keyword stdyInfo.subject.topcClas "
+        f"{_SCOPE}.nation {_SCOPE}.geogCover",
+        "authors": "citation.rspStmt.AuthEnty citation.prodStmt.producer",
+        "year": f"citation.distStmt.distDate citation.prodStmt.prodDate {_SCOPE}.collDate",
+        "genre": f"{_SCOPE}.dataKind",
+        "url": "citation.holdings",
+        "doi": f"{_CITED}.IDNo",
+        "publisher": "citation.distStmt.distrbtr",
+    },
+)
+EAD_HEADINGS = ("subject", "geogname", "persname", "corpname", "famname", "occupation", "function")
+EAD = Export(  # a unit of description at any level, in EAD 2002 or EAD3
+    "EAD",
+    {
+        "label": "did.unitid",
+        "title": "did.unittitle",
+        "text": "did.abstract scopecontent.p bioghist.p",
+        "keywords:keywords": " ".join(
+            f"{'controlaccess.' * depth}{name}" for depth in (1, 2) for name in EAD_HEADINGS
+        ),
+        "language": "did.langmaterial.language",
+        "authors": "did.origination",
+        "year": "did.unitdate did.unitdatestructured did.unittitle.unitdate",
+        "genre": "controlaccess.genreform did.physdesc.genreform",
+        "url": "did.dao dao",
+        "call_number": "did.unitid",
     },
 )
 DATACITE_JSON = Export(

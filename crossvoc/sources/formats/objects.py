@@ -1,13 +1,13 @@
-"""Records from the objects of JSON: plain ones, CSL, Crossref, DataCite, OpenAlex and MARC."""
+"""Records from objects: plain ones in JSON or XML, CSL, Crossref, DataCite, OpenAlex and MARC."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from typing import Any
 
 from crossvoc.files.errors import InputError, Place
 from crossvoc.files.json import items
 from crossvoc.files.members import Member
-from crossvoc.sources.formats.fields import FieldNames, has_words, meanings
+from crossvoc.sources.formats.fields import LAYOUTS, FieldNames, meanings
 from crossvoc.sources.formats.headings import datacite_heading
 from crossvoc.sources.formats.json_stream import streamed_values
 from crossvoc.sources.formats.names import CSL, DATACITE_JSON, OPENALEX, Export
@@ -23,12 +23,18 @@ _ENVELOPES = frozenset({"_source", "metadata", "fields", "attributes", "properti
 _NO_RECORD = 'Expected a record such as {"id": "1", "title": "..."}.'
 
 
-def json_records(member: Member, reading: ReadingContext) -> Iterator[Record | Version]:
+Values = Callable[[Member], Iterator[tuple[Place, Any, bool]]]
+"""Gives each value of a file, or the error of a broken one, and whether it is the whole file."""
+
+
+def object_records(
+    values: Values, member: Member, reading: ReadingContext
+) -> Iterator[Record | Version]:
     columns = Columns(member, reading)
     export: Export | None = None
     faults: list[InputError] = []
     number = 0
-    for place, value in _objects(member, columns.usual):
+    for place, value in _objects(values(member), columns.usual):
         if not isinstance(value, dict):
             faults[1:] = [value if isinstance(value, InputError) else InputError(place, _NO_RECORD)]
             reading.broken(faults[-1].place, faults[-1].message)
@@ -57,14 +63,14 @@ def json_records(member: Member, reading: ReadingContext) -> Iterator[Record | V
 
 def json_export(member: Member) -> Export | None:
     """The export that the file's first record is of."""
-    first = next(json_objects(member), None)
+    first = next(objects_of(streamed_values, member), None)
     return _export_of(first) if isinstance(first, dict) else None
 
 
-def json_objects(member: Member) -> Iterator[Any]:
+def objects_of(values: Values, member: Member) -> Iterator[Any]:
     """What stands in the place of each record, out of whatever is wrapped around it."""
     fields = FieldNames(ReadingContext("en"), member.place())
-    return (value for _, value in _objects(member, fields))
+    return (value for _, value in _objects(values(member), fields))
 
 
 def _is_by_column(value: dict[str, Any]) -> bool:
@@ -101,9 +107,11 @@ def _export_of(value: dict[str, Any]) -> Export | None:
     return None
 
 
-def _objects(member: Member, fields: FieldNames) -> Iterator[tuple[Place, Any]]:
+def _objects(
+    values: Iterator[tuple[Place, Any, bool]], fields: FieldNames
+) -> Iterator[tuple[Place, Any]]:
     """What should be a record, or the InputError that stands in its place."""
-    for place, value, alone in streamed_values(member):
+    for place, value, alone in values:
         inner = _in_a_response(value) if isinstance(value, dict) else None
         if inner is None and alone:
             inner = _wrapped(value, fields)
@@ -113,12 +121,22 @@ def _objects(member: Member, fields: FieldNames) -> Iterator[tuple[Place, Any]]:
 
 def _out_of_envelope(item: Any, fields: FieldNames) -> Any:
     """A record whose fields lie one level down, joined with the id and all else beside them."""
-    if not isinstance(item, dict) or _ENVELOPES.isdisjoint(item):
+    if not isinstance(item, dict) or _is_a_record(item, fields):
         return item
-    key = next((key for key in item if key in _ENVELOPES and isinstance(item[key], dict)), None)
-    if key is None or has_words(fields.targets(list(item))):
-        return item
-    return item[key] | {name: value for name, value in item.items() if name != key}
+    for key, inner in item.items():
+        if isinstance(inner, dict) and (key in _ENVELOPES or _is_a_work(key, inner, fields)):
+            return inner | {name: value for name, value in item.items() if name != key}
+    return item
+
+
+def _is_a_record(item: dict[str, Any], fields: FieldNames) -> bool:
+    return bool(fields.name_words(tuple(item)) or _export_of(item))
+
+
+def _is_a_work(key: str, value: dict[str, Any], fields: FieldNames) -> bool:
+    """Whether an object under an unknown key has a title or text. Anything may have a name."""
+    keys = tuple(own for own in value if own.lower() != "name")
+    return fields.name_words(keys) and not fields.targets([key])[0]
 
 
 def _in_a_response(value: dict[str, Any]) -> list[Any] | None:
@@ -143,9 +161,7 @@ def _wrapped(value: Any, fields: FieldNames) -> list[Any] | None:
 
     def is_record(item: Any) -> bool:
         item = _out_of_envelope(item, fields)
-        return isinstance(item, dict) and bool(
-            has_words(fields.targets(list(item))) or _export_of(item)
-        )
+        return isinstance(item, dict) and _is_a_record(item, fields)
 
     others = [
         inner for inner, t in zip(value.values(), fields.targets(list(value)), strict=True) if not t
@@ -158,7 +174,7 @@ def _wrapped(value: Any, fields: FieldNames) -> list[Any] | None:
     return max((found for found in lists if found and is_record(found[0])), key=len, default=None)
 
 
-@lru_cache(maxsize=Columns.LAYOUTS)
+@lru_cache(maxsize=LAYOUTS)
 def _paths(export: Export, keys: tuple[str, ...]) -> tuple[str, ...]:
     """In place of each key, the export's paths that start with it, if it has any."""
     below: dict[str, list[str]] = {}

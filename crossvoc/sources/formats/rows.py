@@ -9,7 +9,7 @@ from crossvoc.files.margins import margins_emptied
 from crossvoc.files.members import Member
 from crossvoc.files.tables import Table, header_key, sheets, tables
 from crossvoc.sources.formats.assembly import SHOWN, Assembler, Layout, ordered
-from crossvoc.sources.formats.fields import FieldNames, Target, export_with, has_words
+from crossvoc.sources.formats.fields import LAYOUTS, FieldNames, Target, export_with, has_words
 from crossvoc.sources.formats.names import EMBASE_CSV, Export
 from crossvoc.sources.formats.reading import NoRecordsError, ReadingContext
 from crossvoc.sources.formats.values import is_blank
@@ -110,8 +110,6 @@ def no_fields(place: Place, headers: Sequence[str]) -> NoRecordsError:
 class Columns:
     """The headers or keys of one file, with a note for each that is not used."""
 
-    LAYOUTS = 4096  # sets of headers that are remembered: time against memory for irregular files
-
     def __init__(self, member: Member, reading: ReadingContext) -> None:
         self.member, self.reading = member, reading
         self.headers: dict[str, None] = {}
@@ -137,7 +135,7 @@ class Columns:
     ) -> Layout:
         """The fields that these headers fill. `places` say where the value of each header is."""
         if (layout := self._layouts.get(key := (export, *headers))) is None:
-            if len(self._layouts) > self.LAYOUTS:
+            if len(self._layouts) > LAYOUTS:
                 self._layouts.clear()
             found = self.assembler(export).fields.all_targets(headers)
             for header, targets in zip(headers, found, strict=True):

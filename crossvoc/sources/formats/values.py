@@ -65,6 +65,8 @@ def several(value: Any, separator: str | None = None) -> list[str]:
     >>> several("Rhine, Upper; Moselle|Saar"), several("['56.30', '38.85']")
     (['Rhine, Upper', 'Moselle', 'Saar'], ['56.30', '38.85'])
     """
+    if isinstance(value, dict) and len(value) == 1:  # as in <authors><author>
+        value = next(filter(lambda inner: type(inner) is list, value.values()), value)
     if isinstance(value, list):
         items = [item.strip() if isinstance(item, str) else _name(item) for item in value]
     elif not isinstance(value, str):
@@ -89,7 +91,8 @@ def _name(item: Any) -> str:
         family = f"{plain(item.get('non-dropping-particle'))} {plain(item['family'])}".strip()
         given = f"{plain(item.get('given'))} {plain(item.get('dropping-particle'))}".strip()
         return ", ".join(filter(None, (family, given, plain(item.get("suffix")))))
-    return plain(next((item[key] for key in _NAME_KEYS if item.get(key)), item)).split("\n")[0]
+    keys = (*_NAME_KEYS, *(key for key in item if key.lower().endswith(("name", "term"))))
+    return plain(next((item[key] for key in keys if item.get(key)), item)).split("\n")[0]
 
 
 def whole_number(written: str) -> str:

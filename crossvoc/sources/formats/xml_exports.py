@@ -1,6 +1,6 @@
-"""Records from the elements of PubMed XML, EndNote XML, MODS and DataCite."""
+"""Records from the elements of PubMed XML, EndNote XML, MODS, DataCite, DDI and EAD."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -9,24 +9,49 @@ from crossvoc.files.members import Member
 from crossvoc.files.xml import XML_LANG, local, text_of
 from crossvoc.sources.formats.assembly import Assembler
 from crossvoc.sources.formats.headings import StatedHeading, datacite_heading
-from crossvoc.sources.formats.names import DATACITE_XML, ENDNOTE_XML, MODS, PUBMED_XML, Export
+from crossvoc.sources.formats.names import (
+    DATACITE_XML,
+    DDI,
+    EAD,
+    EAD_HEADINGS,
+    ENDNOTE_XML,
+    MODS,
+    PUBMED_XML,
+    Export,
+)
 from crossvoc.sources.formats.reading import ReadingContext
 from crossvoc.sources.record import Record
 
 ValueOf = Callable[[Element], Any]
-HOLDERS = frozenset({"PubmedArticle", "PubmedBookArticle", "mods", "resource"})
+_OF_ELEMENT = {
+    "PubmedArticle": PUBMED_XML,
+    "PubmedBookArticle": PUBMED_XML,
+    "mods": MODS,
+    "stdyDscr": DDI,
+    "archdesc": EAD,
+}
+HOLDERS = frozenset({*_OF_ELEMENT, "resource"})
 
 
 def export_of(element: Element) -> Export | None:
     """The format of which this element is one record."""
     name = local(element.tag)
-    if name in ("PubmedArticle", "PubmedBookArticle"):
-        return PUBMED_XML
-    if name == "mods":
-        return MODS
     if name in ("resource", "record") and element.find("{*}titles") is not None:
         return DATACITE_XML if name == "resource" else ENDNOTE_XML
-    return None
+    return _OF_ELEMENT.get(name)
+
+
+def units_of(element: Element) -> Iterator[Element]:
+    """A finding aid's collection, series, files and items."""
+    return (unit for unit in element.iter() if unit.find("{*}did") is not None)
+
+
+def removed_internals(element: Element) -> bool:
+    """Remove all that EAD marks as for the archive's staff alone, and say whether there was any."""
+    parents = element.findall(".//*[@audience='internal']/..")
+    for parent in parents:
+        parent[:] = [child for child in parent if child.get("audience") != "internal"]
+    return bool(parents)
 
 
 class ElementReader:
@@ -88,7 +113,7 @@ def _parts(element: Element, *names: str) -> list[str]:
 
 def _in_its_language(element: Element, text: str | None = None) -> str | dict[str, str]:
     if text is None:  # DataCite parts the lines of a description with <br/>
-        text = " ".join(" ".join(element.itertext()).split())
+        text = _spaced(element)
     language = element.get(XML_LANG) or element.get("lang") or element.get("Language")
     return {language: text} if language and text else text
 
@@ -151,6 +176,23 @@ def _mods_class(element: Element) -> StatedHeading | None:
     return StatedHeading(code, notation, words=False) if code else None
 
 
+def _controlled(element: Element) -> StatedHeading:
+    """A subject of DDI or EAD, with the vocabulary and the identifier that its attributes name."""
+    code = element.get("source" if local(element.tag) in EAD_HEADINGS else "vocab", "")
+    ids = filter(None, map(element.get, ("vocabURI", "authfilenumber", "identifier")))
+    return StatedHeading(code, "--".join(_parts(element, "part")) or _text(element), list(ids))
+
+
+def _dated(element: Element) -> str:
+    """In the standard form that an attribute has, if any does."""
+    forms = (it.get(name) for it in element.iter() for name in ("date", "normal", "standarddate"))
+    return next(filter(None, forms), _spaced(element))
+
+
+def _spaced(element: Element) -> str:
+    return " ".join(" ".join(element.itertext()).split())
+
+
 # The elements, by local name, whose value is more than their text.
 _VALUES: dict[Export, dict[str, ValueOf]] = {
     PUBMED_XML: {
@@ -167,6 +209,19 @@ _VALUES: dict[Export, dict[str, ValueOf]] = {
         "subject": _mods_subject,
         "classification": _mods_class,
         "identifier": lambda it: _labelled(it, "type"),
+    },
+    DDI: {
+        **dict.fromkeys(("titl", "parTitl", "abstract"), _in_its_language),
+        **dict.fromkeys(("keyword", "topcClas"), _controlled),
+        **dict.fromkeys(("distDate", "prodDate", "collDate"), _dated),
+        "holdings": lambda it: it.get("URI", ""),
+    },
+    EAD: {
+        **dict.fromkeys(EAD_HEADINGS, _controlled),
+        **dict.fromkeys(("unitdate", "unitdatestructured"), _dated),
+        "origination": lambda it: list(map(_text, it)) or _text(it),
+        "language": lambda it: it.get("langcode", ""),
+        "dao": lambda it: next((v for k, v in it.items() if local(k) == "href"), ""),
     },
     DATACITE_XML: {
         "title": _in_its_language,

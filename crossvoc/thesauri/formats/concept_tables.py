@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from crossvoc.core_vectors.text.languages import language_code
 from crossvoc.files.codes import restored_rows
 from crossvoc.files.delimited import Row
 from crossvoc.files.errors import InputError, Place
@@ -14,47 +13,18 @@ from crossvoc.files.margins import without_margins
 from crossvoc.files.members import Member
 from crossvoc.files.tables import Table, header_key, sheets, tables
 from crossvoc.thesauri.formats.facts import Fact, Facts
-from crossvoc.thesauri.formats.headers import data_rows, note_unused, renamed, unbracketed, words_of
+from crossvoc.thesauri.formats.headers import data_rows, note_unused, renamed, unbracketed
+from crossvoc.thesauri.formats.roles import RANKS, ROLES, known_name, read_cell, relation_of
 from crossvoc.thesauri.spelling import is_uri
 
 SAMPLE_ROWS = 200  # enough to tell the column of codes from those of the groups above them
-_NAMES = {
-    "id": "uri id iri concepturi conceptid identifier",
-    "notation": "notation code codes classcode schlüssel kode nummer",
-    "label": "label preflabel preferredlabel preferredterm term descriptor heading name title "
-    "bezeichnung benennung begriff deskriptor titel libellé intitulé description vorzugsbenennung "
-    "schlagwort codetext path",
-    "synonyms": "synonyms synonym altlabel altlabels alternativelabel alternativelabels usedfor uf "
-    "synonyme",
-    "hidden": "hidden hiddenlabel hiddenlabels",
-    "broader": "broader broaderterm broaderterms bt parent parents parentcode parentid oberbegriff "
-    "oberbegriffe",
-    "narrower": "narrower narrowerterm narrowerterms nt children unterbegriff unterbegriffe",
-    "related": "related relatedterm relatedterms rt verwandtebegriffe",
-    "replaced_by": "replacedby isreplacedby use",
-    "deprecated": "deprecated obsolete",
-    "language": "language lang sprache",
-    "level": "level ebene",
-}
-_ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
-_RANKS = {name: rank for rank, name in enumerate(_ROLES)}
-_SEVERAL = {
-    "synonyms": Fact.OTHER,
-    "hidden": Fact.HIDDEN,
-    "broader": Fact.BROADER,
-    "related": Fact.RELATED,
-    "replaced_by": Fact.REPLACED_BY,
-}
-_GERMAN_TAGS = {"ob": "bt", "ub": "nt", "vb": "rt", "bf": "uf", "bs": "use"}
 _CODED = ("id", "notation", "broader", "narrower", "related", "replaced_by", "level")
 _LEVEL_WORDS = ("level", "ebene", "niveau", "nivel", "tier", "lvl")
 _LEVEL = re.compile(rf"(\D*?)(?:{'|'.join(_LEVEL_WORDS)})(\d)(\D*)")
 LEVELS = [f"{word}{number}" for word in _LEVEL_WORDS for number in (1, 2)]
 """Headers by which a table with a column for each level is known."""
-_SEPARATOR = re.compile(r"[;|\n]")
-_TAGGED = re.compile(r"(.+?)[\s_@:.(\[-]+([^\W\d_]+(?:-[A-Z]{2})?)[)\]]?")
+_NETS = ("net", "subnet", "subsubnet")
 _CODE = re.compile(r"\w+://\S+|\w[\w./-]*( [0-9][\w.]*)?")
-_YES = {"true", "yes", "y", "1", "x", "ja", "wahr", "oui", "vrai"}
 
 
 class _ConceptColumn(NamedTuple):
@@ -69,7 +39,7 @@ _RELATION, _OBJECT = _ConceptColumn("relation"), _ConceptColumn("object")
 def read_concepts(member: Member, facts: Facts, columns: Mapping[str, str]) -> None:
     unread: list[Table] = []
     before = len(facts.declared)
-    for table in tables(member, [*_ROLES, *LEVELS, *columns, *filter(None, columns.values())]):
+    for table in tables(member, [*ROLES, *LEVELS, *columns, *filter(None, columns.values())]):
         if table.sheet and columns and not table.recognised:
             unread.append(table)
         elif levels := level_columns(header := renamed(table, columns)):
@@ -91,10 +61,10 @@ def _layout(table: Table, header: Sequence[str], head: Sequence[Row]) -> dict[_C
     layout: dict[_ConceptColumn, int] = {}
     if kinds := next((at for at in range(1, len(header) - 1) if _names_relations(head, at)), 0):
         layout = {_RELATION: kinds, _OBJECT: kinds + 1}
-    names = ((_name(cell), at) for at, cell in enumerate(header) if at not in layout.values())
+    names = ((known_name(cell), at) for at, cell in enumerate(header) if at not in layout.values())
     found = [(named, at) for named, at in names if named]
-    for (name, language), at in sorted(found, key=lambda pair: _RANKS[pair[0][0]]):
-        layout.setdefault(_ConceptColumn(_ROLES[name], language), at)
+    for (name, language), at in sorted(found, key=lambda pair: RANKS[pair[0][0]]):
+        layout.setdefault(_ConceptColumn(ROLES[name], language), at)
     roles = {column.role for column in layout}
     filled = [cell for cell in header if cell]
     if any(is_uri(unbracketed(cell)) for cell in filled):
@@ -114,36 +84,14 @@ def _layout(table: Table, header: Sequence[str], head: Sequence[Row]) -> dict[_C
     return layout
 
 
-def _relation(cell: str) -> str | None:
-    key = header_key(cell)
-    role = _ROLES.get(_GERMAN_TAGS.get(key, key))
-    return role if role == "narrower" or role in _SEVERAL else None
-
-
 def _names_relations(rows: Sequence[Row], at: int) -> bool:
     """Whether most of a column says BT, UF and the like, and not all of it the same."""
-    kinds = [_relation(cells[at]) for _, cells in rows if at < len(cells) and cells[at]]
+    kinds = [relation_of(cells[at]) for _, cells in rows if at < len(cells) and cells[at]]
     return 2 * kinds.count(None) < len(kinds) and len(set(kinds) - {None}) > 1
 
 
 def _distinct(rows: Sequence[Row], at: int) -> int:
     return len({cells[at] for _, cells in rows if at < len(cells)})
-
-
-def _name(header: str) -> tuple[str, str] | None:
-    """The known name in a header, and its language: "label_de", "2012 NAICS Title"."""
-    header = header.removeprefix("skos:")
-    if header_key(header) in _ROLES:
-        return header_key(header), ""
-    if (tagged := _TAGGED.fullmatch(header)) and len(language := language_code(tagged[2])) == 2:
-        name = header_key(tagged[1])
-        if _ROLES.get(name) in ("label", "synonyms", "hidden") and language != "id":
-            return name, language
-    words = words_of(header)
-    roles = [_ROLES.get(word) for word in words]
-    if "broader" in roles:
-        return None if "label" in roles else ("parent", "")
-    return (words[-1], "") if roles and roles[-1] in ("notation", "label") else None
 
 
 def _read_without_header(rows: Sequence[Row], facts: Facts) -> None:
@@ -187,11 +135,11 @@ def _read_rows(
                 facts.add(id, Fact.ALIAS, saved[at])
         for column, cell in _with_relation(row, place, facts).items():
             language = column.language or row.get(_ConceptColumn("language"), "")
-            if column.role == "label" and labels.setdefault((id, language), cell) != cell:
-                facts.notes.add("repeated ids, whose further labels became synonyms", place, id)
             if column.role == "label":
+                if labels.setdefault((id, language), cell) != cell:
+                    facts.notes.add("repeated ids, whose further labels became synonyms", place, id)
                 cell = _end_of_path(id, " ".join(cell.split()), paths, facts)
-            _read_cell(id, column.role, cell, language, facts)
+            read_cell(id, column.role, cell, language, facts)
         if _ConceptColumn("broader") not in layout:
             _place_by_level(id, row.get(_ConceptColumn("level"), ""), above, facts)
 
@@ -201,7 +149,7 @@ def _with_relation(
 ) -> dict[_ConceptColumn, str]:
     """The row with its other term, if it has one, in the column for that kind of relation."""
     kind, other = row.pop(_RELATION, ""), row.pop(_OBJECT, "")
-    if role := _relation(kind):
+    if role := relation_of(kind):
         row[_ConceptColumn(role)] = other
     elif other:
         facts.notes.add("relations of a kind that is not used", place, kind)
@@ -234,7 +182,8 @@ def _data(
 def level_columns(header: Sequence[str]) -> list[tuple[int, int]]:
     """The columns of each level's codes and labels, from the top, if there are several levels.
 
-    A column of plain labels is the last level. A table that has codes as well needs no levels.
+    A column of plain labels is the last level. A table that has codes as well needs no levels,
+    but for the nets of a survey's code frame, which no code shows.
 
     >>> level_columns(["Level 1 code", "Level 1", "Note", "Level 2"]), level_columns(["Level 1"])
     ([(0, 1), (3, 3)], [])
@@ -243,12 +192,19 @@ def level_columns(header: Sequence[str]) -> list[tuple[int, int]]:
     others: dict[str, int] = {}
     for at, cell in enumerate(header):
         if found := _LEVEL.fullmatch(header_key(cell)):
-            is_code = _ROLES.get(found[3] or found[1]) in ("id", "notation")
+            is_code = ROLES.get(found[3] or found[1]) in ("id", "notation")
             levels.setdefault(found[2], {}).setdefault("code" if is_code else "label", at)
-        elif (name := _name(cell)) and name[0] != "description":
-            others.setdefault(_ROLES[name[0]], at)
+        elif (name := known_name(cell)) and name[0] != "description":
+            others.setdefault(ROLES[name[0]], at)
     leaf = [(others["label"], others["label"])] if "label" in others else []
-    if len(levels) < 2 or "broader" in others or (leaf and others.keys() & {"id", "notation"}):
+    keys = list(map(header_key, header))
+    if "broader" in others:
+        return []
+    if keys.count("concept") > 1:  # as PoolParty heads each level
+        return [(at, at) for at, key in enumerate(keys) if key in ("scheme", "concept")]
+    if leaf and (nets := [(at, at) for at, key in enumerate(keys) if key in _NETS]):
+        return nets + leaf
+    if len(levels) < 2 or (leaf and others.keys() & {"id", "notation"}):
         return []
     pairs = (sorted(own.items()) for _, own in sorted(levels.items()))
     return [(own[0][1], own[-1][1]) for own in pairs] + leaf
@@ -263,8 +219,8 @@ def _read_paths(
     id or, where that recurs under other parents, all the labels of its path.
     """
     taken = {at for level in levels for at in level}
-    named = ((_name(cell), at) for at, cell in enumerate(header) if at not in taken)
-    layout = {_ConceptColumn(_ROLES[name[0]], name[1]): at for name, at in named if name}
+    named = ((known_name(cell), at) for at, cell in enumerate(header) if at not in taken)
+    layout = {_ConceptColumn(ROLES[name[0]], name[1]): at for name, at in named if name}
     layout.pop(_ConceptColumn("label"), None)  # a description
     note_unused(header, {*taken, *layout.values()}, table.place, facts.notes)
     coded = [code for code, label in levels if code != label]
@@ -300,7 +256,7 @@ def _read_paths(
         facts.add(id, Fact.BROADER, ids.get(path[:-1], ""))
         language = row.get(_ConceptColumn("language"), "")
         for column, cell in [(_ConceptColumn("label"), label), *row.items()]:
-            _read_cell(id, column.role, cell, column.language or language, facts)
+            read_cell(id, column.role, cell, column.language or language, facts)
 
 
 def _has_ids(layout: Mapping[_ConceptColumn, int]) -> bool:
@@ -315,23 +271,6 @@ def _id(row: Mapping[_ConceptColumn, str], layout: Mapping[_ConceptColumn, int])
     if _has_ids(layout):
         return " ".join((id if is_uri(id) else notation or id).split())
     return next((" ".join(c.split()) for column, c in row.items() if column.role == "label"), "")
-
-
-def _read_cell(id: str, role: str, cell: str, language: str, facts: Facts) -> None:
-    if role in _SEVERAL:
-        for value in _SEPARATOR.split(cell):
-            facts.add(id, _SEVERAL[role], unbracketed(value.strip()), language)
-    elif role == "narrower":
-        for value in _SEPARATOR.split(cell):
-            facts.add(unbracketed(value.strip()), Fact.BROADER, id)
-    elif role == "label":
-        facts.add(id, Fact.PREFERRED, cell, language)
-    elif role == "notation" and not is_uri(cell):
-        facts.add(id, Fact.NOTATION, cell)
-    elif role == "id" and not is_uri(unbracketed(cell)):
-        facts.add(id, Fact.IDENTIFIER if cell == id else Fact.ALIAS, cell)
-    elif role == "deprecated" and cell.casefold() in _YES:
-        facts.add(id, Fact.DEPRECATED)
 
 
 def _place_by_level(id: str, level: str, above: list[tuple[int, str]], facts: Facts) -> None:

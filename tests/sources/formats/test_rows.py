@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from crossvoc.files.errors import InputError
 from crossvoc.files.members import Member
 from crossvoc.sources import record_json
+from crossvoc.sources.formats.detection import reader_for
 from crossvoc.sources.formats.names import HEADERS
-from crossvoc.sources.formats.objects import json_records
 from crossvoc.sources.formats.reading import ReadingContext
 from crossvoc.sources.record import Record
 
@@ -190,7 +190,7 @@ json_values = st.recursive(
 def test_any_object_gives_a_record_that_can_be_stored(given):
     member = Member.of(json.dumps(given).encode(), "a.jsonl")
     with contextlib.suppress(InputError):
-        for record in json_records(member, ReadingContext("en")):
+        for record in reader_for(member)(member, ReadingContext("en")):
             assert record.id and record.language and all(record.text)
             assert record_json.load(record_json.dump(record)) == record
 
