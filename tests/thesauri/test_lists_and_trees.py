@@ -91,6 +91,15 @@ def test_a_term_that_recurs_under_another_parent_is_another_concept(concepts):
     assert [own.broader for own in found.values()] == [(), ("Birds",), (), ("Fish",)]
 
 
+def test_a_code_with_no_label_stays_and_an_unknown_key_is_named_once(concepts, notes):
+    found = concepts(
+        "a.json", '[{"code": "A", "note": "x"}, {"code": "B", "name": "b", "note": ""}]'
+    )
+    assert list(found) == ["A", "B"]
+    [line] = notes.lines()
+    assert line.startswith("keys that are not used: 1")
+
+
 def test_notes_that_are_not_read_are_counted(concepts, notes):
     concepts("display.txt", DISPLAY)
     [line] = notes.lines()
@@ -118,8 +127,8 @@ LINES = st.lists(st.sampled_from(["a", " b", "BT a", " NT2 c", "UF ;", "{x}", "\
 
 @settings(derandomize=True, max_examples=150)
 @given(VALUES, LINES)
-def test_any_tree_or_list_gives_concepts_with_labels_that_are_not_their_own_parents(value, lines):
+def test_any_tree_or_list_gives_concepts_that_are_not_their_own_parents(value, lines):
     facts, member = Facts("en", Notes()), Member.of("\n".join(["a", *lines]).encode(), "a.txt")
     trees.read_concepts(value, member.place(), facts)
     term_lists.read_concepts(member, facts)
-    assert all(own.labels and own.id not in own.broader for own in facts.concepts())
+    assert all(own.id and own.id not in own.broader for own in facts.concepts())

@@ -46,6 +46,12 @@ class Facts:
         self.about: defaultdict[str, list[Entry]] = defaultdict(list)
         self.declared: dict[str, Place] = {}
         """The ids that are known to be concepts, in order."""
+        self._noted: set[tuple[str, str]] = set()
+
+    def note_once(self, kind: str, place: Place, detail: str) -> None:
+        if (kind, detail) not in self._noted:
+            self._noted.add((kind, detail))
+            self.notes.add(kind, place, detail)
 
     def declare(self, id: str, place: Place) -> None:
         self.declared.setdefault(id, place)

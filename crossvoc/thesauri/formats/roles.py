@@ -1,6 +1,7 @@
 """What a column, a key or a tag says of a concept, by the names that people give them."""
 
 import re
+from functools import lru_cache
 
 from crossvoc.core_vectors.text.languages import language_code
 from crossvoc.files.tables import header_key
@@ -41,6 +42,7 @@ _TAGGED = re.compile(r"(.+?)[\s_@:.(\[-]+([^\W\d_]+(?:-[A-Z]{2})?)[)\]]?")
 _YES = {"true", "yes", "y", "1", "x", "ja", "wahr", "oui", "vrai"}
 
 
+@lru_cache(maxsize=4096)
 def known_name(header: str) -> tuple[str, str] | None:
     """The known name in a header, and its language: "label_de", "2012 NAICS Title"."""
     header = header.removeprefix("skos:")
@@ -57,6 +59,7 @@ def known_name(header: str) -> tuple[str, str] | None:
     return (words[-1], "") if roles and roles[-1] in ("notation", "label") else None
 
 
+@lru_cache(maxsize=4096)
 def relation_of(cell: str) -> str | None:
     """The role that a tag such as BT or UF stands for."""
     key = header_key(cell)

@@ -35,8 +35,10 @@ def _read(value: Any, owner: str, role: str, place: Place, facts: Facts) -> None
         if owner and relation not in ("", "narrower") and (labels := _of(said, "label")):
             read_cell(owner, relation, labels[0] if relation == "synonyms" else id, "", facts)
             continue
-        if is_concept := bool(_of(said, "label")):
+        if is_concept := bool(_of(said, "label") or (_of(said, "notation") and not relation)):
             facts.declare(id, place)
+            for key in (k for k, own in item.items() if type(own) is str and not known_name(k)):
+                facts.note_once("keys that are not used", place, key)
             for (own, language), texts in said.items():
                 for text in texts:
                     read_cell(id, own, text, language, facts)
