@@ -7,7 +7,8 @@ from contextlib import suppress
 import pytest
 
 from crossvoc.federation import CrossvocError, Notes, inspect_files
-from crossvoc.federation.query import parse, parse_cql, written
+from crossvoc.federation.query import parse, written
+from crossvoc.federation.query.cql import parse_cql
 from crossvoc.files.errors import Place
 from crossvoc.sources.observations import periods
 

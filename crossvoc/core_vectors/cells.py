@@ -10,6 +10,7 @@ from crossvoc.core_vectors.sparse import Floats, Matrix, Places
 
 # From so many entries on, in all and for each row, a lookup table is quicker than binary search.
 MANY, MANY_OF_A_ROW = 10_000, 150
+_PAST_ALL_KEYS = np.array([1 << 62])
 
 
 class Cells:
@@ -34,8 +35,10 @@ class Cells:
 
         Gives the place in `rows`, the table's value and the cell, for each such column.
         """
+        if not (len(picks) and len(self.rows)):
+            return self.rows[:0], table.data[:0], self.rows[:0]
         picked = sparse.rows(table, picks)
-        if picked.nnz < MANY + MANY_OF_A_ROW * self.matrix.shape[0]:
+        if len(picked.data) < MANY + MANY_OF_A_ROW * len(self.matrix.indptr):
             keys = (rows.astype(np.int64) << 32).repeat(sparse.sizes(picked)) + picked.indices
             cells = self._keys.searchsorted(keys)
             found = (self._keys.take(cells) == keys).nonzero()[0]
@@ -52,7 +55,7 @@ class Cells:
 
     @cached_property
     def _keys(self) -> Places:
-        return np.append((self.rows.astype(np.int64) << 32) + self.columns, 1 << 62)
+        return np.concatenate([(self.rows.astype(np.int64) << 32) + self.columns, _PAST_ALL_KEYS])
 
     def _places(self, rows: Places, picked: Matrix) -> Places:
         """For each entry of `picked`, its place among the cells of its row, from 1; or else 0."""
@@ -76,8 +79,9 @@ class Cells:
     def sums_and_maxima(self, cells: Places, values: Floats) -> tuple[Floats, Floats]:
         """Of the values that fall to each cell."""
         sums, largest = np.zeros((2, len(self)), np.float32)
-        np.add.at(sums, cells, values)
-        np.maximum.at(largest, cells, values)
+        if len(cells):
+            np.add.at(sums, cells, values)
+            np.maximum.at(largest, cells, values)
         return sums, largest
 
     def values_of(self, m: Matrix) -> Floats:

@@ -167,13 +167,25 @@ def row(m: Matrix, place: int | np.integer[Any]) -> Sparse:
 
 def rows(m: Matrix, places: Places) -> Matrix:
     """`m[places]`."""
-    starts = m.indptr[places]
-    counts = m.indptr[places + 1] - starts
-    ends = np.zeros(len(places) + 1, np.int32)
-    if len(places) and counts.cumsum(out=ends[1:])[-1] > FEW_GATHERED:
+    starts, counts, ends = _extents(m, places)
+    if ends[-1] > FEW_GATHERED:
         return m[places]
-    entries = ranges(starts, counts)
-    return compressed(m.data[entries], m.indices[entries], ends, m.shape[1])
+    entries = _ranges(starts, counts, ends)
+    return compressed(m.data.take(entries), m.indices.take(entries), ends, m.shape[1])
+
+
+def _extents(m: Matrix, rows: Places) -> tuple[Places, Places, Places]:
+    """Where these rows start, their sizes, and their bounds if they were laid end to end."""
+    starts, ends = m.indptr.take(rows), np.zeros(len(rows) + 1, m.indptr.dtype)
+    counts = m.indptr[1:].take(rows) - starts
+    np.add.accumulate(counts, dtype=ends.dtype, out=ends[1:])  # `cumsum` would convert them
+    return starts, counts, ends
+
+
+def _ranges(starts: Places, lengths: Places, ends: Places) -> Places:
+    places: Places = np.arange(ends[-1])
+    places += (starts - ends[:-1]).repeat(lengths)
+    return places
 
 
 def sizes(m: Matrix) -> Places:
@@ -188,9 +200,8 @@ def row_numbers(m: Matrix) -> Places:
 
 def cells(m: Matrix, rows: Places) -> tuple[Places, Places]:
     """For every entry of these rows: its place in `m.data`, and its row's place in `rows`."""
-    starts = m.indptr[rows]
-    counts = m.indptr[rows + 1] - starts
-    return ranges(starts, counts), np.arange(len(rows), dtype=np.int32).repeat(counts)
+    starts, counts, ends = _extents(m, rows)
+    return _ranges(starts, counts, ends), np.arange(len(rows), dtype=np.int32).repeat(counts)
 
 
 def ranges(starts: Places, lengths: Places) -> Places:
@@ -228,7 +239,9 @@ def summed_in_full(m: Matrix, rows: Sparse) -> Floats:
 
 def product(a: Matrix, b: Matrix) -> Matrix:
     """The matrix product, with sorted columns."""
-    if a.nnz > FEW_ENTRIES:
+    if not len(a.data):
+        return compressed(a.data, a.indices, a.indptr, b.shape[1])
+    if len(a.data) > FEW_ENTRIES:
         result = a @ b
         result.sort_indices()
         return result
@@ -280,14 +293,19 @@ def total(first: Matrix, *others: Matrix) -> Matrix:
 
 def by_row(m: Matrix, values: NDArray[Any], how: np.ufunc = np.add) -> Floats:
     """Reduce one value for each entry to one for each row; 0 for an empty row."""
-    reduced, filled = np.zeros(m.shape[0], np.float32), sizes(m).nonzero()[0]
-    reduced[filled] = how.reduceat(values, m.indptr[filled])
+    reduced = np.zeros(len(m.indptr) - 1, np.float32)
+    if len(values):
+        filled = sizes(m).nonzero()[0]
+        reduced[filled] = how.reduceat(values, m.indptr.take(filled))
     return reduced
 
 
 def with_values(m: Matrix, values: ArrayLike) -> Matrix:
     """The same cells with other values; those that become zero are dropped."""
-    data = np.full(len(m.data), values, np.float32)
+    if not len(m.data) and m.data.dtype == np.float32:  # as most fields of a query are
+        return m
+    data = np.empty(len(m.data), np.float32)
+    data[:] = values
     result = object.__new__(sp.csr_array)  # a shallow copy, as `copy` makes it in thrice the time
     vars(result).update(vars(m), data=data)
     if np.count_nonzero(filled := data != 0) < len(data):
@@ -325,6 +343,8 @@ def scale_columns(m: Matrix, factors: NDArray[Any]) -> Matrix:
 
 
 def unit_rows(m: Matrix) -> Matrix:
+    if not len(m.data):
+        return m
     return scale_rows(m, 1 / (np.sqrt(by_row(m, m.data**2)) + TINY))
 
 

@@ -1,6 +1,6 @@
 """One numbering of the terms of all schemes, and what links terms to one another."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise, starmap
@@ -19,7 +19,7 @@ from crossvoc.core_vectors.text.spelling import (
     possible_parts,
 )
 from crossvoc.core_vectors.tokens import AUTHORS, BREAK, FACTS, Tokens, term_key
-from crossvoc.core_vectors.vocabulary import Hashes, Strings, looked_up, stable_hashes
+from crossvoc.core_vectors.vocabulary import Hashes, Strings, looked_up, stable_hash, stable_hashes
 
 # Terms first met after the build (in a query, or a server's hit) share these columns by hash.
 UNKNOWN_COLUMNS = 1 << 15
@@ -86,14 +86,14 @@ class TermSpace(Stored):
 
     def total_uses(self, scheme: Scheme) -> float:
         """Of all the words of a language; at least 1."""
-        totals = dict(zip(self.spans, self.arrays["total_uses"].tolist(), strict=True))
-        return max(float(totals.get(scheme, 0)), 1.0)
+        known = scheme in self.spans
+        return max(float(known and self.arrays["total_uses"][self.schemes.index(scheme)]), 1.0)
 
     def places(self, hashes: Hashes) -> Places:
         """The columns of terms, stems, n-grams or pairs. A stop word, with the hash 0, has -1."""
         known = looked_up(self.arrays["known_hashes"], self.arrays["known_columns"], hashes)
         if len(new := ((known < 0) & (hashes > 0)).nonzero()[0]):
-            known[new] = hashes[new] % UNKNOWN_COLUMNS + (self.width - UNKNOWN_COLUMNS)
+            known[new] = self._unknown(hashes[new])
         return known
 
     def is_known(self, columns: Places) -> sparse.Mask:
@@ -102,19 +102,28 @@ class TermSpace(Stored):
     def columns(self, terms: Iterable[tuple[Scheme, str]]) -> Places:
         return self.places(stable_hashes(starmap(term_key, terms)))
 
+    def column(self, term: Term) -> int:
+        """A query has so few terms that `places` would take longer to start than this to finish."""
+        if term.column is not None:
+            return term.column
+        (hashes, columns), wanted = self._known, stable_hash(term_key(term.scheme, term.id))
+        at = bisect_left(hashes, wanted)
+        return columns[at] if at < len(hashes) and hashes[at] == wanted else self._unknown(wanted)
+
+    @cached_property
+    def _known(self) -> tuple[memoryview, memoryview]:
+        return self.arrays["known_hashes"].data, self.arrays["known_columns"].data
+
+    def _unknown(self, hashes: Any) -> Any:
+        return hashes % UNKNOWN_COLUMNS + (self.width - UNKNOWN_COLUMNS)
+
     def columns_of(self, terms: Iterable[Term]) -> Places:
-        terms = list(terms)
-        columns = [term.column for term in terms]
-        if None in columns:
-            found = iter(self.columns([term[:2] for term in terms if term.column is None]).tolist())
-            columns = [next(found) if column is None else column for column in columns]
-        return np.array(columns, np.int32)
+        return np.array(list(map(self.column, terms)), np.int32)
 
     def located(self, vector: TermVector) -> TermVector:
         """With each term's column filled in."""
-        pairs = zip(vector, self.columns_of(vector).tolist(), strict=True)
-        terms = tuple(t if t.column is not None else t.at(c) for t, c in pairs)
-        return TermVector(vector.scheme, terms, vector.text)
+        terms = [term.at(self.column(term)) if term.column is None else term for term in vector]
+        return TermVector(vector.scheme, tuple(terms), vector.text)
 
     def counts(self, tokens: Tokens, *fields: str) -> Matrix:
         """Records by terms: how often these fields have each, a word in its own language."""
@@ -144,17 +153,17 @@ class TermSpace(Stored):
         counts = [0] * len(origins) if records is None else records.astype(int).tolist()
         rows = zip(found.at.tolist(), found.values.tolist(), origins, counts, strict=True)
         ids, spellings = self.ids, self.spellings
-        terms = (
-            Term(scheme, ids[c], weight, spellings[c], method, origin, records=n, column=c)
+        terms = [
+            Term(scheme, ids[c], weight, spellings[c], method, origin, None, n, "", None, c)
             for c, weight, origin, n in rows
-        )
+        ]
         return TermVector(scheme, tuple(terms))
 
     def parts_of(self, word: Term) -> list[Term]:
         """The parts of a compound, also of one that no record has."""
         if language_of(word.scheme) not in COMPOUNDING:
             return []
-        column = self.columns_of([word])[0] if word.column is None else word.column
+        column = self.column(word)
         found = sparse.row(self.parts, column).at if column < len(self.ids) else self.split(word)
         return [self.term(c, word.weight, origin=word, note="part") for c in found.tolist()]
 

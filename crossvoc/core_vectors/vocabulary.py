@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise, repeat
 from typing import Self
 
@@ -45,7 +46,7 @@ class Strings:
         return len(self._ends) - 1
 
     def __getitem__(self, place: int) -> str:
-        return str(self._bytes[self._ends[place] : self._ends[place + 1]], "utf-8")
+        return self._bytes[self._ends[place] : self._ends[place + 1]].tobytes().decode()
 
     def __iter__(self) -> Iterator[str]:
         content = bytes(self._bytes)
@@ -84,9 +85,13 @@ class Vocabulary(Strings):
         order = np.argsort(hashes, kind="stable").astype(np.int32)
         return cls({**_packed(strings), "hashes": hashes[order], "order": order})
 
+    @cached_property
+    def _hashes(self) -> memoryview:
+        return self.arrays["hashes"].data
+
     def place(self, string: str) -> int:
         """The place of one string, or -1."""
-        known, wanted = self.arrays["hashes"].data, stable_hash(string)
+        known, wanted = self._hashes, stable_hash(string)
         at = bisect_left(known, wanted)
         return int(self.arrays["order"][at]) if at < len(known) and known[at] == wanted else -1
 

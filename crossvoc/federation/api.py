@@ -25,7 +25,7 @@ from crossvoc.federation.feedback import (
 )
 from crossvoc.federation.judging import held_out, judgement, judgements
 from crossvoc.federation.mapping import map_texts
-from crossvoc.federation.query import parse, parse_cql, plain
+from crossvoc.federation.query import parse, plain
 from crossvoc.federation.results import (
     BuildReport,
     MapResult,
@@ -150,6 +150,8 @@ class Federation:
 
     def search_cql(self, query: str, **options: Unpack[Keywords]) -> SearchResult:
         """As `search`, for a query in CQL, whose `sortBy` holds unless `sort` is given."""
+        from crossvoc.federation.query.cql import parse_cql
+
         with self._in_use() as snapshot:
             parsed = parse_cql(query, snapshot.thesauri)
             chosen = Options(sort=parsed.sort).but(**options)
@@ -159,6 +161,8 @@ class Federation:
         self, query: str, *, cql: bool = True, **options: Unpack[Keywords]
     ) -> tuple[SearchResult, list[Record]]:
         """A page of matches and each one's record, for a query in CQL or else of plain text."""
+        from crossvoc.federation.query.cql import parse_cql
+
         with self._in_use() as snapshot:
             parsed = parse_cql(query, snapshot.thesauri) if cql else plain(query)
             chosen = Options(sort=getattr(parsed, "sort", "relevance"), related=False).but(

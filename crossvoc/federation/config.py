@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
-from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ from crossvoc.federation.query import RESERVED_FIELDS
 from crossvoc.federation.toml_file import KeyPath, TomlFile
 from crossvoc.files.errors import InputError, Place, suggestion
 from crossvoc.files.members import expand
+from crossvoc.files.plugins import plugins
 from crossvoc.files.writing import file_stamp
 from crossvoc.sources.plugin import Access, Collection, SourceSettings
 
@@ -140,12 +140,10 @@ def load_config(path: Path | str) -> Config:
     stamp = file_stamp(file)
     toml = TomlFile.read(file)
     data = _with_language_code(toml, ())
-    plugins = entry_points(group=SOURCE_TYPES)
     for section in ("thesauri", "concordances", "corpora", "sources"):
         if section in data:
             data[section] = {
-                name: _settings(toml, (section, name), plugins)
-                for name in _named_tables(toml, section)
+                name: _settings(toml, (section, name)) for name in _named_tables(toml, section)
             }
     config = toml.validate(Config, (), data)
     config._toml, config._file, config._stamp = toml, file.absolute(), stamp
@@ -176,22 +174,22 @@ def _named_tables(toml: TomlFile, section: str) -> dict[str, dict[str, Any]]:
     raise toml.error((section,), f"Give each entry a table with its name: [{section}.NAME].")
 
 
-def _settings(toml: TomlFile, key: KeyPath, plugins: EntryPoints) -> BaseModel:
+def _settings(toml: TomlFile, key: KeyPath) -> BaseModel:
     table = _with_language_code(toml, key)
     if key[0] == "thesauri":
         return toml.validate(ThesaurusSettings, key, table)
     if key[0] == "concordances":
         return toml.validate(ConcordanceSettings, key, table)
     kind = table["type"] = str(table.get("type", "records")).lower()
-    if kind not in plugins.names:
-        problem = f'There is no source type "{kind}". {suggestion(kind, plugins.names)}'
+    if kind not in (types := plugins(SOURCE_TYPES)).names:
+        problem = f'There is no source type "{kind}". {suggestion(kind, types.names)}'
         raise toml.error((*key, "type"), problem)
-    model: type[SourceSettings] = plugins[kind].load()
+    model: type[SourceSettings] = types[kind].load()
     if key[0] == "corpora" and not issubclass(model, Collection):
         problem = f'A corpus is read whole, which type "{kind}" cannot be. Make it a source.'
         raise toml.error((*key, "type"), problem)
     if "url" in table and not {"type", "path"} & toml.value(key).keys():
-        servers = ", ".join(sorted(plugins.names - {"records", "series"}))
+        servers = ", ".join(sorted(types.names - {"records", "series"}))
         raise toml.error((*key, "url"), f"A source with a url needs a type: one of {servers}.")
     return toml.validate(model, key, table)
 

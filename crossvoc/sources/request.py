@@ -7,12 +7,14 @@ from typing import Any, Generic, Literal, NamedTuple, Never, TypeAlias
 from typing_extensions import TypeVar
 
 from crossvoc.core_vectors.term_vector import TermVector
+from crossvoc.core_vectors.text.analysis import spellings
 from crossvoc.sources.record import Record
 
 Field = Literal["any", "title", "abstract", "author", "subject", "journal", "publisher"]
 """Where words are looked for. "subject" has the words of the labels of a record's subjects."""
 Key = Literal["language", "genre", "isbn", "issn", "doi", "pmid", "id", "source", "assigned"]
 """What is compared as a whole. "assigned" is a subject that indexers gave, as SCHEME:ID."""
+FIRST_YEAR, LAST_YEAR = 1000, 3000  # for platforms on which a range needs both its ends
 Status = Literal["ok", "partial", "timeout", "failed"]
 
 Leaf = TypeVar("Leaf", default=Never, covariant=True)
@@ -163,6 +165,45 @@ def joined(kind: type[AllOf[Any] | AnyOf[Any]], parts: Iterable[Any]) -> Conditi
     """The parts under an `AllOf` or `AnyOf`, with no needless level."""
     flat = [inner for part in parts for inner in (part.parts if type(part) is kind else [part])]
     return flat[0] if len(flat) == 1 else kind(tuple(flat))
+
+
+EVERYTHING, NOTHING = AllOf(()), AnyOf(())
+
+
+def simplified(condition: Condition | None) -> Condition:
+    """EVERYTHING, NOTHING, or an equal condition that has neither inside it."""
+    match condition:
+        case None:
+            return EVERYTHING
+        case Terms(vector):
+            return condition if vector.terms else NOTHING
+        case Phrase(text) | Prefix(text):
+            return condition if spellings(text) else NOTHING
+        case Years(int(first), int(last)) if first > last:
+            return NOTHING
+        case Not(part):
+            return _negated(simplified(part))
+        case AllOf(parts) | AnyOf(parts):
+            kind: type[AllOf | AnyOf] = type(condition)
+            decisive = NOTHING if kind is AllOf else EVERYTHING
+            flat = [p for part in parts for p in parts_under(simplified(part), kind)]
+            if decisive in flat:
+                return decisive
+            return flat[0] if len(flat) == 1 else kind(tuple(flat))
+    return condition
+
+
+def parts_under(condition: Condition, kind: type[AllOf | AnyOf]) -> Iterator[Condition]:
+    if isinstance(condition, AllOf | AnyOf) and type(condition) is kind:
+        yield from condition.parts
+    else:
+        yield condition
+
+
+def _negated(condition: Condition) -> Condition:
+    if condition in (EVERYTHING, NOTHING):
+        return NOTHING if condition == EVERYTHING else EVERYTHING
+    return condition.part if isinstance(condition, Not) else Not(condition)
 
 
 @dataclass(frozen=True, slots=True)

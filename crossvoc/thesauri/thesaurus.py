@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple, Self, cast
 
@@ -22,6 +22,7 @@ from crossvoc.thesauri.packing import HIDDEN, PREFERRED, pack
 
 __all__ = ["Concept", "Match", "Thesauri", "Thesaurus"]
 
+FINDS_KEPT = 64  # a query looks its words up to rank by, and again to match by
 COMPLETION_WINDOW = 2000  # labels looked at for one prefix: a wider choice against a slower answer
 
 _TREE_NUMBER = regex(r"^[A-Z][0-9]{2}(?:\.[0-9]+)*$", re.MULTILINE)
@@ -55,6 +56,7 @@ class Thesaurus:
         self._aliases = Strings(part(arrays, "aliases"))
         self._matches = Strings(part(arrays, "matches"))
         self._languages = list(Strings(part(arrays, "labels.codes")))
+        self._found = lru_cache(FINDS_KEPT)(self._find)
 
     @classmethod
     def of(cls, scheme: Scheme, concepts: Iterable[Concept]) -> Self:
@@ -169,7 +171,9 @@ class Thesaurus:
 
         A deprecated concept gives way to its replacements.
         """
-        text = text.strip()
+        return self._found(text.strip())
+
+    def _find(self, text: str) -> tuple[Match, ...]:
         found = [(row, Match("", "id")) for row in self._index.by_uri(text)]
         coded = self._index.exact_code(text)
         found += [(row, Match("", "notation")) for row in coded]

@@ -101,6 +101,8 @@ class Concordances:
         links = [
             link for link in self._tables[number].links(given) if given.keys() >= {*link.source}
         ]
+        if not links:
+            return
         compounds = [link.target for link in links if len(link.source) > 1]
         links = [link for link in links if len(link.source) > 1 or link.target not in compounds]
         ranked = sorted(links, key=lambda link: link.weight)
@@ -132,9 +134,8 @@ class _RuleIndex:
         )
 
     def links(self, ids: Iterable[str]) -> Iterator[_StoredRule]:
-        places = self._firsts.places(ids)
-        for place in places[places >= 0].tolist():
-            for at in range(self._starts[place], self._starts[place + 1]):
+        for place in map(self._firsts.place, ids):
+            for at in range(self._starts[place], self._starts[place + 1]) if place >= 0 else ():
                 yield _StoredRule(
                     self._sources[at].split(_AND),
                     self._targets[at].split(_AND),

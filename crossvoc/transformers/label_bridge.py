@@ -56,9 +56,10 @@ def _words(matrices: Matrices, word: Term, concept: int, to: Scheme) -> Iterator
     space, labels = matrices.space, matrices.labels
     through = space.term(concept, word.weight, method="labels", origin=word, relation="exact")
     own = sparse.row(labels.of_concept, concept).at
-    for label in own[labels.languages[own] == space.schemes.index(to)].tolist():
+    own = own[labels.languages[own] == space.schemes.index(to)]
+    for label, kind in zip(own.tolist(), labels.kinds[own].tolist(), strict=True):
         words = sparse.row(labels.words, label).at.tolist()
-        weight = SYNONYM if labels.kinds[label] == LabelKind.OTHER else 1
+        weight = SYNONYM if kind == LabelKind.OTHER else 1
         for column in words:
             yield space.term(
                 column, weight / len(words), method="labels", origin=through, relation="exact"

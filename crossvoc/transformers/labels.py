@@ -103,7 +103,7 @@ class Labels(BatchTransformer[LabelCoverage]):
 
     def _words(self, concept: Term, to: Scheme) -> Iterator[Term]:
         space, labels = self.matrices.space, self.matrices.labels
-        own = sparse.row(labels.of_concept, space.columns_of([concept])[0]).at
+        own = sparse.row(labels.of_concept, space.column(concept)).at
         for label in own[labels.languages[own] == space.schemes.index(to)].tolist():
             words = sparse.row(labels.words, label).at.tolist()
             weight = concept.weight * (SYNONYM if labels.kinds[label] == LabelKind.OTHER else 1)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoint
 from typing import ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -16,6 +16,7 @@ from crossvoc.core_vectors.sparse import Floats, Matrix, Places, Sparse
 from crossvoc.core_vectors.stored import Stored
 from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of
 from crossvoc.files.arrays import Arrays, nest, part
+from crossvoc.files.plugins import plugins
 from crossvoc.thesauri.thesaurus import Thesauri
 
 HALF_TRUST = 20  # a mapping that this many records teach is trusted half as much as can be
@@ -204,5 +205,5 @@ def taught_pairs(matrices: Matrices, least: int = 1) -> Iterator[Edge]:
 
 
 def installed() -> dict[str, EntryPoint]:
-    points = sorted(entry_points(group="crossvoc.transformers"), key=lambda point: point.name)
+    points = sorted(plugins("crossvoc.transformers"), key=lambda point: point.name)
     return {point.name: point for point in points}

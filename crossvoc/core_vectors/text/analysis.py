@@ -6,9 +6,10 @@ Words are found in the same way in every language. Only stop words and stems dep
 import re
 import threading
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import repeat
+from itertools import accumulate, repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -345,10 +346,18 @@ def _ngrams(folded: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 def _in_original(text: str, found: list[Span], case: Callable[[str], str]) -> list[Span]:
     """Places in the normalised text of this case, as places in `text` itself."""
-    starts: list[int] = []
-    ends: list[int] = []
-    for match in _CLUSTER.finditer(text):
-        piece, (start, end) = case(_normalised(match[0])), match.span()
-        starts += range(start, end) if match[1] else [start] * len(piece)
-        ends += range(start + 1, end + 1) if match[1] else [end] * len(piece)
-    return [(starts[first], ends[last - 1], word) for first, last, word in found]
+    pieces = list(_CLUSTER.finditer(text))
+    sizes = (len(piece[1] or _cased(piece[0], case)) for piece in pieces)
+    bounds = list(accumulate(sizes, initial=0))
+
+    def span(place: int) -> tuple[int, int]:
+        piece = pieces[at := bisect_right(bounds, place) - 1]
+        start = piece.start() + place - bounds[at]
+        return (start, start + 1) if piece[1] else piece.span()
+
+    return [(span(first)[0], span(last - 1)[1], word) for first, last, word in found]
+
+
+@lru_cache(maxsize=4096)
+def _cased(cluster: str, case: Callable[[str], str]) -> str:
+    return case(_normalised(cluster))

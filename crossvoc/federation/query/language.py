@@ -1,11 +1,10 @@
 """Which language a query is in."""
 
 from collections.abc import Iterable
-
-import numpy as np
+from math import log, prod, sqrt
 
 from crossvoc.core_vectors.matrices import Matrices
-from crossvoc.core_vectors.term_vector import Term, TermVector, language_of
+from crossvoc.core_vectors.term_vector import Term, language_of
 from crossvoc.core_vectors.text.analysis import analyzer, spellings
 
 DEFAULT_LANGUAGE_ODDS = 20  # how much likelier another language must be to be taken instead
@@ -25,18 +24,19 @@ def guess_language(matrices: Matrices, text: str, default: str, others: Iterable
     languages = list(dict.fromkeys([default, *map(language_of, space.languages), *others]))
     words = spellings(text)
 
+    def share(word: Term, total: float) -> float:
+        column = space.column(word)
+        if uses := float(space.uses[column]) + int(labels[column + 1] > labels[column]):
+            return uses / total
+        parts = space.parts_of(word.at(column))
+        return sqrt(prod(float(space.uses[p.column]) / total for p in parts)) if parts else 0.0
+
     def evidence(language: str) -> float:
         own = analyzer(language)
         terms = [Term(own.scheme, stem, 1, word) for word in words if (stem := own.stem(word))]
         total = space.total_uses(own.scheme) + PRIOR_WORDS
-        located = space.located(TermVector(own.scheme, tuple(terms)))
-        columns = space.columns_of(located)
-        shares = (space.uses[columns] + (labels[columns + 1] > labels[columns])) / total
-        for unseen in np.flatnonzero(shares == 0).tolist():
-            if parts := space.parts_of(located.terms[unseen]):
-                shares[unseen] = np.prod(space.uses[space.columns_of(parts)] / total) ** 0.5
-        prior = np.log(DEFAULT_LANGUAGE_ODDS) * (language == default)
-        stop_words = (len(words) - len(terms)) * np.log(STOP_WORD)
-        return float(np.log(shares + UNSEEN_WORD).sum() + stop_words + prior)
+        prior = log(DEFAULT_LANGUAGE_ODDS) * (language == default)
+        stop_words = (len(words) - len(terms)) * log(STOP_WORD)
+        return sum(log(share(term, total) + UNSEEN_WORD) for term in terms) + stop_words + prior
 
     return default if len(languages) == 1 else max(filter(None, languages), key=evidence)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.term_vector import Term
@@ -10,7 +10,6 @@ from crossvoc.core_vectors.text.analysis import Analyzer, analyzer
 from crossvoc.federation.query import concepts
 from crossvoc.federation.query.heading_sets import Unindexed
 from crossvoc.federation.query.interpretation import Interpretation, Interpreter
-from crossvoc.federation.query.series_questions import SeriesQuestions
 from crossvoc.federation.query.tree import Heading, QueryNode, Word, written
 from crossvoc.sources import request
 from crossvoc.sources.identifiers import identifiers_in
@@ -28,6 +27,9 @@ from crossvoc.sources.request import (
 )
 from crossvoc.transformers.decisions import Key
 from crossvoc.transformers.translation import SURE, SynonymGroup
+
+if TYPE_CHECKING:
+    from crossvoc.federation.query.series_questions import SeriesQuestions
 
 # A translation stands for a word if it has the weight SURE, and people stated it or several records
 # taught it. Looser limits find more, and make AND mean less.
@@ -61,7 +63,7 @@ class Operands:
         language_of: Callable[[str], str],
         look_up: Callable[[Heading], Sequence[Term]],
         removed: Collection[Key],
-        series: SeriesQuestions | None = None,
+        series: "SeriesQuestions | None" = None,
     ) -> None:
         self._series: Callable[[str], Sequence[Any]] = series.meeting if series else lambda _: ()
         self._interpreter, self._mapper = interpreter, interpreter.mapper
@@ -212,7 +214,7 @@ class Operands:
 
 def _stand_ins(languages: Iterable[Sequence[SynonymGroup]], space: TermSpace) -> StandIns:
     def share(word: Term) -> float:
-        return float(space.uses[space.columns_of([word])[0]] + 1) / space.total_uses(word.scheme)
+        return float(space.uses[space.column(word)] + 1) / space.total_uses(word.scheme)
 
     found: dict[str, list[Term]] = {}
     for slot in (slot for slots in languages for slot in slots if not slot.word.note):

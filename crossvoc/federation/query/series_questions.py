@@ -9,7 +9,8 @@ from crossvoc.sources.index.boolean import RowSet
 from crossvoc.sources.series.finding.index import SeriesIndex
 from crossvoc.sources.series.finding.matching import matches
 from crossvoc.sources.series.finding.question import read_question
-from crossvoc.sources.series.finding.scoring import Answers, Encoded
+from crossvoc.sources.series.finding.scoring import Answers
+from crossvoc.sources.series.nearness import Encoded
 
 MOST_WORDS = 30  # a longer text is no question, and series are ranked for it as texts are
 TRANSLATED = 0.85  # the weight of a word's best translation

@@ -14,8 +14,15 @@ from crossvoc.federation.query.lines import combines_lines, is_combination, numb
 from crossvoc.federation.query.tree import MAX_LINES, MAX_OPERANDS, Heading, Query, QueryNode
 from crossvoc.federation.query.vendors import Vendor
 from crossvoc.files.errors import UsageError
-from crossvoc.sources.request import AllOf, Condition, LineReference, Phrase, leaves, rewritten
-from crossvoc.sources.servers.boolean import simplified
+from crossvoc.sources.request import (
+    AllOf,
+    Condition,
+    LineReference,
+    Phrase,
+    leaves,
+    rewritten,
+    simplified,
+)
 from crossvoc.thesauri.subheadings import without_subheading
 
 MAX_LINE_OPERANDS = 3 * MAX_OPERANDS  # a term counts once for each of its fields

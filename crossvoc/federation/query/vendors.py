@@ -10,8 +10,7 @@ from crossvoc.federation.query.grammar import Tag, Untagged, whole, words_in
 from crossvoc.federation.query.tree import Heading
 from crossvoc.files.errors import UsageError
 from crossvoc.files.patterns import regex
-from crossvoc.sources.request import AllOf, Equals, Key, Phrase, Years
-from crossvoc.sources.servers.platforms import FIRST_YEAR, LAST_YEAR
+from crossvoc.sources.request import FIRST_YEAR, LAST_YEAR, AllOf, Equals, Key, Phrase, Years
 from crossvoc.thesauri.subheadings import subheading, without_subheading
 from crossvoc.thesauri.thesaurus import Thesaurus
 

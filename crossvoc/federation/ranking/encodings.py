@@ -19,7 +19,7 @@ from crossvoc.core_vectors.vocabulary import looked_up, stable_hashes
 from crossvoc.federation.ranking.pool import Pool
 from crossvoc.files.arrays import Arrays, part
 from crossvoc.sources.record import Record
-from crossvoc.sources.series.finding.scoring import Nearness
+from crossvoc.sources.series.nearness import Nearness
 
 METHOD = "encoder"
 # Each costs the build 2 to 20 ms, and every query a product. So the commonest concepts are taken,

@@ -86,13 +86,13 @@ class Revisions:
             changes = [self.again.anew(own, rejected)] if rejected else []
             changes += [*refused, *([self.verdicts[own]] if own in self.verdicts else [])]
             if changes:
-                found[int(self.again.space.columns_of([term])[0])] = _latest(changes)
+                found[self.again.space.column(term)] = _latest(changes)
         return found
 
     def refusing(self, concepts: Iterable[Term]) -> Revised:
         """For each concept's column, 1 in the rows for which it was refused."""
         return {
-            int(self.again.space.columns_of([term])[0]): Sparse(own.at, 1 - own.values)
+            self.again.space.column(term): Sparse(own.at, 1 - own.values)
             for term in concepts
             if (own := self.verdicts.get(term[:2]))
         }

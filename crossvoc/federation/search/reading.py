@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,13 +12,14 @@ from crossvoc.core_vectors.tokens import Tokens
 from crossvoc.federation.query import Query, parse
 from crossvoc.federation.query.interpretation import Interpretation
 from crossvoc.federation.query.operands import Operand, Operands
-from crossvoc.federation.query.series_questions import SeriesQuestions
 from crossvoc.federation.search.known_items import Known, known_items
 from crossvoc.federation.search.options import Options
 from crossvoc.federation.store.snapshot import Snapshot
 from crossvoc.sources.request import AllOf, AnyOf, Equals, Tree, joined
-from crossvoc.sources.series.finding.scoring import Answers
 from crossvoc.transformers.mapper import Mapper
+
+if TYPE_CHECKING:
+    from crossvoc.sources.series.finding.scoring import Answers
 
 LIKE_SUBJECTS = 15  # inferred ones that stand for a record
 
@@ -33,7 +35,7 @@ class Reading:
     """What a match meets, and a related record need not."""
     known: tuple[Known, ...] = ()
     warnings: tuple[str, ...] = ()
-    answers: Answers | None = None
+    answers: "Answers | None" = None
     """If there are series, how well each answers the query's words."""
 
     def weighted_words(self) -> list[Term]:
@@ -49,6 +51,8 @@ def interpret(snapshot: Snapshot, query: Query, options: Options) -> Reading:
     meaning = interpreter.query(query.text, language_of(query.text), named, options.removed)
     questions = None
     if snapshot.index.inverted.has_series and interpreter.mapper.transformers:
+        from crossvoc.federation.query.series_questions import SeriesQuestions
+
         encoded = (
             snapshot.dense.series if snapshot.dense and interpreter.mapper.has_all_methods else None
         )

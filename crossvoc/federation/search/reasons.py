@@ -147,7 +147,7 @@ def _inferred(
     for to in {each.concept.scheme for _, each in wanted}:
         span = space.span(to)
         own = {
-            (at, int(space.columns_of([s.concept])[0]) - span.start): s
+            (at, space.column(s.concept) - span.start): s
             for at, s in wanted
             if s.concept.scheme == to
         }

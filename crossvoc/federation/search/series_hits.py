@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,13 +16,14 @@ from crossvoc.federation.search.reading import Reading
 from crossvoc.federation.search.result_set import ResultSet
 from crossvoc.sources.record import Series
 from crossvoc.sources.request import Years, leaves
-from crossvoc.sources.series.finding.scoring import Answers
-from crossvoc.sources.series.summary import figure_for, summarise
+
+if TYPE_CHECKING:
+    from crossvoc.sources.series.finding.scoring import Answers
 
 FOLDED = 0.01  # the share of its score that a folded series keeps
 
 
-def with_series(texts: Signals, answers: Answers, reading: Reading, found: ResultSet) -> Signals:
+def with_series(texts: Signals, answers: "Answers", reading: Reading, found: ResultSet) -> Signals:
     """The signals of the texts, with the series' scores beside theirs."""
     if is_unconnected(reading, found):
         return texts._replace(scores=np.zeros_like(texts.scores))
@@ -46,7 +48,7 @@ class Folds:
     heads: Places
 
     @classmethod
-    def of(cls, scores: Floats, answers: Answers, coded: Places) -> "Folds":
+    def of(cls, scores: Floats, answers: "Answers", coded: Places) -> "Folds":
         """`coded` are the rows that were found through their codes, which keep them apart."""
         index, own = answers.index, scores[answers.index.rows]
         listed = np.flatnonzero(own)
@@ -72,6 +74,8 @@ class Folds:
 def summary_of(
     shown: Series, row: int, reading: Reading, found: ResultSet, folds: Folds | None
 ) -> SeriesSummary:
+    from crossvoc.sources.series.summary import figure_for, summarise
+
     asked = _period(reading)
     figure, head = figure_for(shown, asked), folds.head_of(row) if folds else row
     under = folds.under(row) if folds else np.array([row])
@@ -95,7 +99,7 @@ def _period(reading: Reading) -> str:
     return "/".join(map(str, dict.fromkeys([years.first or 1000, years.last]))) if years else ""
 
 
-def series_reasons(answers: Answers, row: int, language: str) -> Iterator[Term]:
+def series_reasons(answers: "Answers", row: int, language: str) -> Iterator[Term]:
     """For each of the question's words that the series meets by other words, the way there."""
     scheme = text_scheme(language)
     for at in np.flatnonzero(answers.index.rows == row).tolist():

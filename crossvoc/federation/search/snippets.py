@@ -4,8 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-
-import numpy as np
+from itertools import compress
 
 from crossvoc.core_vectors.term_vector import Term
 from crossvoc.core_vectors.text.analysis import (
@@ -18,7 +17,7 @@ from crossvoc.core_vectors.text.analysis import (
     words,
 )
 from crossvoc.core_vectors.tokens import Tokens, hyphenated_words, term_key
-from crossvoc.core_vectors.vocabulary import looked_up, stable_hashes
+from crossvoc.core_vectors.vocabulary import stable_hash
 from crossvoc.federation.results import Snippet
 from crossvoc.files.patterns import regex
 from crossvoc.sources.index.dictionary import plain_spellings, wildcard_expression
@@ -39,8 +38,7 @@ class Highlighter:
     """Finds the words that have one of the query's stems, or meet a phrase or a truncation."""
 
     def __init__(self, terms: Iterable[Term], condition: object) -> None:
-        self._hashes = np.sort(stable_hashes(term_key(term.scheme, term.id) for term in terms))
-        self._places = np.arange(len(self._hashes), dtype=np.int32)
+        self._hashes = {stable_hash(term_key(term.scheme, term.id)) for term in terms}
         self._ways = {way for each in _patterns([condition]) for way in plain_spellings(each)}
         fits = re.compile("|".join(map(wildcard_expression, self._ways))).fullmatch
         self._is_asked = cache(lambda word: any(map(fits, plain_spellings(word))))
@@ -49,10 +47,10 @@ class Highlighter:
         """From a record's stored tokens, which saves splitting and stemming its text."""
         numbers, starts = tokens.field(field)
         own = numbers[starts[row] : starts[row + 1]]
-        hashes = tokens.hashes.take(own)
-        found = set(own[looked_up(self._hashes, self._places, hashes) >= 0].tolist())
+        hashes = tokens.hashes.take(own).tolist()
+        found = set(compress(own.tolist(), map(self._hashes.__contains__, hashes)))
         if self._ways:
-            content = set(own[hashes > 0].tolist())
+            content = set(compress(own.tolist(), hashes))
             found.update(n for n in content if self._is_asked(tokens.written[n]))
         return {tokens.written[n]: tokens.terms[n] for n in found}
 
@@ -84,7 +82,7 @@ def snippet(texts: Mapping[str, str], language: str, marked: Marked) -> Snippet 
     """From the text in `language` if it has a match, and otherwise from the best of the others."""
     best: tuple[int, int, str] | None = None
     for code in sorted(texts, key=lambda code: code != language):
-        if "  " in (text := texts[code].strip()) or "\n" in text:
+        if "  " in (text := texts[code].strip().replace("\n", " ")):
             text = " ".join(text.split())
         matches, place = _densest(_found(text, marked, PLACES_OF_A_WORD))
         if text and (best is None or matches > best[0]):

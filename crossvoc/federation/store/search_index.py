@@ -1,6 +1,7 @@
 """All that a search needs of the sources that were read at build, one after the other."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,13 +11,22 @@ from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.federation.ranking.pool import Segment
 from crossvoc.federation.store.origins import Origins
 from crossvoc.federation.store.works import Works
-from crossvoc.files.arrays import part
+from crossvoc.files.arrays import Arrays, part
 from crossvoc.sources.index.boolean import BooleanIndex
 from crossvoc.sources.index.postings import InvertedIndex
-from crossvoc.sources.series.finding.index import SeriesIndex
+
+if TYPE_CHECKING:
+    from crossvoc.sources.series.finding.index import SeriesIndex
 
 ADDED, SERIES = "added", "type:series"
 """Values in the catalogue: of the records that the build before lacked, and of all series."""
+
+
+def _series_index(arrays: Arrays) -> "SeriesIndex":
+    """Imported only where there are series, since that takes as long as several searches."""
+    from crossvoc.sources.series.finding.index import SeriesIndex
+
+    return SeriesIndex(arrays)
 
 
 class SearchIndex(Stored):
@@ -33,7 +43,7 @@ class SearchIndex(Stored):
     digests = array_field()
     """Of each record, by which the next build knows those that it need not infer again."""
     selectors = array_field()
-    series = part_field(SeriesIndex)
+    series = part_field(_series_index)
     origins = part_field(Origins)
 
     @cached_property

@@ -172,7 +172,10 @@ class Snapshot:
         return found
 
     def holder(self, row: int) -> Local:
-        return next(member for member in self.local.values() if row in member.rows)
+        for member in self.local.values():
+            if row in member.rows:
+                return member
+        raise IndexError(row)
 
     def record(self, row: int) -> Record:
         """A row's record, which is empty if its source has left the configuration."""

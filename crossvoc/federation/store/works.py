@@ -37,8 +37,11 @@ class Works:
     def count(self, found: Mask, rows: range | None = None) -> int:
         """The works that have one of the marked rows, or one of those among `rows`."""
         first, end = (0, len(found)) if rows is None else (rows.start, rows.stop)
-        works = self._works[found[self.shared] & (self.shared >= first) & (self.shared < end)]
-        return int(np.count_nonzero(found[first:end]) - np.count_nonzero(works[1:] == works[:-1]))
+        count = int(np.count_nonzero(found[first:end]))
+        if count < 2 or len(shared := self.shared.compress(found.take(self.shared))) < 2:
+            return count
+        works = self.first_rows[shared[(shared >= first) & (shared < end)]]
+        return count - int(np.count_nonzero(works[1:] == works[:-1]))
 
     def best_only(self, scores: Floats) -> Floats:
         """Sets, in place, all scores of a work to 0 but its highest; of equals, the earliest."""

@@ -1,6 +1,7 @@
 """The exact set of records that meets a condition, and the values by which sets are counted."""
 
 import dataclasses
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -14,7 +15,7 @@ from crossvoc.core_vectors.sparse import Mask, Matrix, Places, Sparse
 from crossvoc.core_vectors.stored import Stored, array_field, matrix_field, part_field
 from crossvoc.core_vectors.term_vector import Term, language_of
 from crossvoc.core_vectors.tokens import WORD_FIELDS, Tokens
-from crossvoc.core_vectors.vocabulary import Strings, Vocabulary, stable_hashes
+from crossvoc.core_vectors.vocabulary import Strings, Vocabulary, stable_hash
 from crossvoc.files.arrays import part
 from crossvoc.sources.identifiers import identifier_key
 from crossvoc.sources.index.dictionary import Dictionary
@@ -244,11 +245,13 @@ class BooleanIndex(Stored):
 
     def with_value(self, values: Iterable[str]) -> Places:
         """The records with any of these facet values, identifiers or whole titles."""
-        hashes = stable_hashes(values)
-        places = self.values.places_of_hashes(hashes)
-        holders = sparse.rows(self.holders, places[places >= 0]).indices
-        first, end = (self.keys.searchsorted(hashes, side) for side in ("left", "right"))
-        return np.append(holders, self.key_rows[sparse.ranges(first, end - first)])
+        found, keys = [self.key_rows[:0]], self.keys.data
+        for value in values:
+            if (place := self.values.place(value)) >= 0:
+                found.append(sparse.row(self.holders, place).at)
+            first = bisect_left(keys, wanted := stable_hash(value))
+            found.append(self.key_rows[first : bisect_right(keys, wanted, first)])
+        return np.concatenate(found)
 
     def positions(self, field: str) -> Positions:
         return self._positions[field]

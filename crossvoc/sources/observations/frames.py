@@ -3,7 +3,6 @@
 from typing import Any
 
 from crossvoc.files.errors import UsageError
-from crossvoc.sources.observations.periods import form, start
 
 
 def imported_pandas() -> Any:
@@ -16,6 +15,8 @@ def imported_pandas() -> Any:
 
 def period_index(periods: list[str]) -> Any:
     """A pandas index of periods, or of their texts where pandas has no such frequency."""
+    from crossvoc.sources.observations.periods import form, start
+
     pandas = imported_pandas()
     letter = form(periods[0]) if periods and "/" not in periods[0] else ""
     if frequency := {"A": "Y", "Q": "Q", "M": "M", "W": "W", "D": "D"}.get(letter):

@@ -27,12 +27,13 @@ from crossvoc.sources.request import (
     Years,
     in_field,
     leaves,
+    parts_under,
     rewritten,
+    simplified,
 )
 from crossvoc.sources.servers.keys import Form, Subjects
 from crossvoc.thesauri.thesaurus import Thesaurus
 
-EVERYTHING, NOTHING = AllOf(()), AnyOf(())
 IDENTIFIERS = ("isbn", "issn", "doi", "pmid", "id")
 MOST_WORDINGS = 100  # alternatives that one leaf is spelt out into; more make a query unreadable
 
@@ -289,29 +290,6 @@ def unbracketed(text: str) -> str:
     return text[1:-1] if isinstance(text, Group) else text
 
 
-def simplified(condition: Condition | None) -> Condition:
-    """EVERYTHING, NOTHING, or an equal condition that has neither inside it."""
-    match condition:
-        case None:
-            return EVERYTHING
-        case Terms(vector):
-            return condition if vector.terms else NOTHING
-        case Phrase(text) | Prefix(text):
-            return condition if spellings(text) else NOTHING
-        case Years(int(first), int(last)) if first > last:
-            return NOTHING
-        case Not(part):
-            return _negated(simplified(part))
-        case AllOf(parts) | AnyOf(parts):
-            kind: type[AllOf | AnyOf] = type(condition)
-            decisive = NOTHING if kind is AllOf else EVERYTHING
-            flat = [p for part in parts for p in _parts(simplified(part), kind)]
-            if decisive in flat:
-                return decisive
-            return flat[0] if len(flat) == 1 else kind(tuple(flat))
-    return condition
-
-
 def unhyphenated(condition: Condition) -> Condition:
     """With each truncation such as `post-wa*` as words in a row, which is how servers index it."""
 
@@ -346,25 +324,12 @@ def conjuncts(condition: Condition | None) -> list[Condition]:
     Few servers can say all nearness. So that the others still send the right records for us to
     check, a part with nearness is followed by the same with AND in its place.
     """
-    parts = list(_parts(unhyphenated(simplified(condition)), AllOf))
+    parts = list(parts_under(unhyphenated(simplified(condition)), AllOf))
     for part in parts[:]:
         if {wanted for leaf, wanted in leaves(part) if isinstance(leaf, Near)} == {True}:
             wider = _without_nearness(part)
-            parts += [each for each in _parts(simplified(wider), AllOf) if each not in parts]
+            parts += [each for each in parts_under(simplified(wider), AllOf) if each not in parts]
     return parts
-
-
-def _parts(condition: Condition, kind: type[AllOf | AnyOf]) -> Iterator[Condition]:
-    if isinstance(condition, AllOf | AnyOf) and type(condition) is kind:
-        yield from condition.parts
-    else:
-        yield condition
-
-
-def _negated(condition: Condition) -> Condition:
-    if condition in (EVERYTHING, NOTHING):
-        return NOTHING if condition == EVERYTHING else EVERYTHING
-    return condition.part if isinstance(condition, Not) else Not(condition)
 
 
 def _grouped(parts: list[str], operator: str) -> str:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 
 from crossvoc.core_vectors.text.languages import language_spellings
 from crossvoc.sources.request import (
+    FIRST_YEAR,
+    LAST_YEAR,
     AnyOf,
     Condition,
     Equals,
@@ -29,7 +31,7 @@ from crossvoc.sources.servers.boolean import (
     choices,
     unbracketed,
 )
-from crossvoc.sources.servers.platforms import FIRST_YEAR, LAST_YEAR, Platform
+from crossvoc.sources.servers.platforms import Platform
 from crossvoc.thesauri.subheadings import CODES
 
 Words = Phrase | Prefix | Wildcard | Near

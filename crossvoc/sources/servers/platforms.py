@@ -6,8 +6,6 @@ In each template, `{}` is the term. A key of `fields` names the fields that one 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-FIRST_YEAR, LAST_YEAR = 1000, 3000  # a range needs both its ends
-
 
 @dataclass(frozen=True, kw_only=True)
 class Platform:

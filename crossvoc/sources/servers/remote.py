@@ -10,8 +10,8 @@ from crossvoc.core_vectors.term_vector import Term
 from crossvoc.files.errors import Notes
 from crossvoc.sources.plugin import Context
 from crossvoc.sources.record import Record
-from crossvoc.sources.request import Answer, Candidate, Condition, Not, Request
-from crossvoc.sources.servers.boolean import NOTHING, Dialect, UnsayableError, conjuncts
+from crossvoc.sources.request import NOTHING, Answer, Candidate, Condition, Not, Request
+from crossvoc.sources.servers.boolean import Dialect, UnsayableError, conjuncts
 from crossvoc.sources.servers.http import Connection, ServerError
 from crossvoc.sources.servers.keys import CatalogueServer
 from crossvoc.sources.subjects import SubjectResolver

@@ -5,14 +5,8 @@ from typing import NamedTuple
 
 from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.sources.plugin import Server, Syntax
-from crossvoc.sources.request import Condition, LineReference, rewritten
-from crossvoc.sources.servers.boolean import (
-    BooleanWriter,
-    Losses,
-    simplified,
-    unbracketed,
-    unhyphenated,
-)
+from crossvoc.sources.request import Condition, LineReference, rewritten, simplified
+from crossvoc.sources.servers.boolean import BooleanWriter, Losses, unbracketed, unhyphenated
 from crossvoc.sources.servers.cql import DUBLIN_CORE, Cql
 from crossvoc.sources.servers.keys import Fields, LuceneCatalogue, SruServer, Subjects
 from crossvoc.sources.servers.lucene import Lucene

@@ -36,12 +36,7 @@ def _read(value: Any, owner: str, role: str, place: Place, facts: Facts) -> None
             read_cell(owner, relation, labels[0] if relation == "synonyms" else id, "", facts)
             continue
         if is_concept := bool(_of(said, "label") or (_of(said, "notation") and not relation)):
-            facts.declare(id, place)
-            for key in (k for k, own in item.items() if type(own) is str and not known_name(k)):
-                facts.note_once("keys that are not used", place, key)
-            for (own, language), texts in said.items():
-                for text in texts:
-                    read_cell(id, own, text, language, facts)
+            _declare(id, item, said, place, facts)
         if owner and id:
             read_cell(owner, relation or "narrower", id, "", facts)
         for key, inner in item.items():
@@ -49,6 +44,15 @@ def _read(value: Any, owner: str, role: str, place: Place, facts: Facts) -> None
                 _read(inner, id, relation_of(key) or "", place, facts)
             else:
                 _read(inner, owner, relation, place, facts)
+
+
+def _declare(id: str, item: dict[str, Any], said: Texts, place: Place, facts: Facts) -> None:
+    facts.declare(id, place)
+    for key in (k for k, own in item.items() if type(own) is str and not known_name(k)):
+        facts.note_once("keys that are not used", place, key)
+    for (own, language), texts in said.items():
+        for text in texts:
+            read_cell(id, own, text, language, facts)
 
 
 def _is_kind(key: str, value: Any) -> bool:

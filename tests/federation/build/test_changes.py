@@ -216,7 +216,7 @@ def test_a_new_version_of_a_plugin_makes_the_build_learn_again(project, monkeypa
 
     before = federation.search("topics:T1")
     assert any(hit.probability for hit in before.hits)
-    project.write("site/extra.dist-info/entry_points.txt", "")
+    shutil.rmtree(project.folder / "site/extra.dist-info")
     after = project.open().search("topics:T1")
     assert after.hits == before.hits
     assert after.warnings == ['The method "extra" is no longer installed. Run `crossvoc build`.']

@@ -1,6 +1,7 @@
 import pytest
 
-from crossvoc.federation.query import CqlError, parse_cql, written
+from crossvoc.federation.query import written
+from crossvoc.federation.query.cql import CqlError, parse_cql
 
 READ = {
     "dike": "dike",

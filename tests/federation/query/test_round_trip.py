@@ -6,7 +6,8 @@ from functools import cache
 
 import pytest
 
-from crossvoc.federation.query import Heading, parse, parse_cql, written
+from crossvoc.federation.query import Heading, parse, written
+from crossvoc.federation.query.cql import parse_cql
 from crossvoc.sources.request import (
     AllOf,
     AnyOf,

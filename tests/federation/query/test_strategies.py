@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crossvoc.federation.query import CqlError, parse, parse_cql, written
+from crossvoc.federation.query import parse, written
+from crossvoc.federation.query.cql import CqlError, parse_cql
 from crossvoc.files.errors import UsageError
 from crossvoc.thesauri.thesaurus import Concept, Thesauri, Thesaurus
 

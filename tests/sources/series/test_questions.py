@@ -12,7 +12,8 @@ from crossvoc import Federation
 from crossvoc.core_vectors.sparse import Sparse
 from crossvoc.files.errors import UsageError
 from crossvoc.sources.series.finding.question import read_question
-from crossvoc.sources.series.finding.scoring import Answers, Nearness
+from crossvoc.sources.series.finding.scoring import Answers
+from crossvoc.sources.series.nearness import Nearness
 
 PLACES = ("Spain", "Netherlands", "United Kingdom")
 

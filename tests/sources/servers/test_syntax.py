@@ -20,9 +20,10 @@ from crossvoc.sources.request import (
     Terms,
     Wildcard,
     Years,
+    simplified,
 )
 from crossvoc.sources.servers import cql, lucene
-from crossvoc.sources.servers.boolean import conjuncts, simplified
+from crossvoc.sources.servers.boolean import conjuncts
 from crossvoc.sources.servers.settings import Solr, Sru
 from crossvoc.sources.servers.syntax import render as render_lines
 

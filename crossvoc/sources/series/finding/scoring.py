@@ -17,6 +17,7 @@ from crossvoc.sources.series.finding.index import SeriesIndex
 from crossvoc.sources.series.finding.labels import LabelOrigin
 from crossvoc.sources.series.finding.lexicon import SAME, Expansion
 from crossvoc.sources.series.finding.question import FLOWS, Clause, Question, Role
+from crossvoc.sources.series.nearness import Encoded
 
 # What each kind of clause weighs. A word weighs 1, and up to RARE more if few topics have it.
 WEIGHTS: dict[Role, float] = {"place": 1.5, "partner": 1.2, "period": 0.5, "frequency": 0.5}
@@ -43,16 +44,6 @@ _GENERIC = regex(
     r"(?i)data|statisti\w+|figures|series|latest|recent\w*|time|trends?|levels?|show|total|overall|daten|donn.es"
 )
 """Words that say only that figures are wanted."""
-
-
-class Nearness(NamedTuple):
-    """What a sentence encoder finds near a text, from 0 to 1."""
-
-    words: Sparse
-    topics: Sparse
-
-
-Encoded = Callable[[str], Nearness]
 
 
 class SeriesEvidence(NamedTuple):
