@@ -4,6 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
+from operator import add
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -14,7 +15,7 @@ from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.stored import Stored, array_field, part_field
 from crossvoc.core_vectors.term_vector import Scheme, language_of, text_scheme
 from crossvoc.core_vectors.text.analysis import analyzer, cased_words, fold, spellings
-from crossvoc.core_vectors.vocabulary import Hashes, Strings, distinct, stable_hashes
+from crossvoc.core_vectors.vocabulary import Hashes, Strings, distinct, encoded, hashed, packed
 from crossvoc.files.arrays import Arrays, nest
 from crossvoc.files.patterns import regex
 
@@ -233,10 +234,12 @@ def _stems(
     stemmers = [analyzer(language).stem if language else str for language in languages]
     places = scheme_of.tolist()
     terms = [word and stemmers[at](word) for word, at in zip(written, places, strict=True)]
-    keys = [term_key(schemes[at], term) for term, at in zip(terms, places, strict=True)]
-    shared = (t if languages[at] else key for t, key, at in zip(terms, keys, places, strict=True))
-    content = np.fromiter(map(bool, terms), bool, len(terms))
-    return Strings.of(terms).arrays, stable_hashes(keys) * content, stable_hashes(shared) * content
+    stems, starts = list(encoded(terms)), list(encoded(term_key(each, "") for each in schemes))
+    hashes = hashed(map(add, map(starts.__getitem__, places), stems))
+    shared = np.where(np.array(list(map(bool, languages)))[scheme_of], hashed(stems), hashes)
+    arrays = packed(stems)
+    content = np.diff(arrays["ends"]) > 0
+    return arrays, hashes * content, shared * content
 
 
 class TokenWriter:
@@ -284,15 +287,14 @@ class TokenWriter:
     def unstemmed(self) -> Unstemmed:
         starts = np.asarray(self._starts).view(np.int64).reshape(-1, len(FIELDS)).T
         size = 1 + sum(map(len, self._numbers.values()))
-        written, scheme_of = [""] * size, np.zeros(size, np.int16)
+        written, scheme_of = np.full(size, "", object), np.zeros(size, np.int16)
         for place, numbers in enumerate(self._numbers.values()):
-            scheme_of[list(numbers.values())] = place
-            for word, number in numbers.items():
-                written[number] = word
+            own = np.fromiter(numbers.values(), np.intp, len(numbers))
+            written[own], scheme_of[own] = np.fromiter(numbers, object, len(numbers)), place
         return Unstemmed.from_fields(
             schemes=Strings.of(list(self._numbers)).arrays,
             scheme_of=scheme_of,
-            written=Strings.of(written).arrays,
+            written=Strings.of(written.tolist()).arrays,
             heads=np.asarray(self._heads),
             openings=np.asarray(self._openings),
             **{

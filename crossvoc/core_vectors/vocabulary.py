@@ -24,10 +24,14 @@ def stable_hash(string: str) -> int:
 
 def stable_hashes(strings: Iterable[str]) -> Hashes:
     """64-bit hashes that are the same in every process and on every platform."""
-    return np.fromiter(map(xxh3_64_intdigest, _encoded(strings)), np.uint64)
+    return hashed(encoded(strings))
 
 
-def _encoded(strings: Iterable[str]) -> Iterator[bytes]:
+def hashed(contents: Iterable[bytes]) -> Hashes:
+    return np.fromiter(map(xxh3_64_intdigest, contents), np.uint64)
+
+
+def encoded(strings: Iterable[str]) -> Iterator[bytes]:
     return map(str.encode, strings, repeat("utf-8"), repeat("replace"))
 
 
@@ -40,7 +44,7 @@ class Strings:
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> Self:
-        return cls(_packed(strings))
+        return cls(packed(list(encoded(strings))))
 
     def __len__(self) -> int:
         return len(self._ends) - 1
@@ -55,8 +59,7 @@ class Strings:
     def hashes(self) -> Hashes:
         """As `stable_hashes` gives them."""
         content, ends = bytes(self._bytes), self._ends.tolist()
-        pieces = map(content.__getitem__, map(slice, ends, ends[1:]))
-        return np.fromiter(map(xxh3_64_intdigest, pieces), np.uint64, len(self))
+        return hashed(map(content.__getitem__, map(slice, ends, ends[1:])))
 
     def taken(self, places: Places) -> "Strings":
         """The strings at these places, without decoding them."""
@@ -81,9 +84,9 @@ class Vocabulary(Strings):
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> Self:
-        hashes = stable_hashes(strings)
+        hashes = hashed(contents := list(encoded(strings)))
         order = np.argsort(hashes, kind="stable").astype(np.int32)
-        return cls({**_packed(strings), "hashes": hashes[order], "order": order})
+        return cls({**packed(contents), "hashes": hashes[order], "order": order})
 
     @cached_property
     def _hashes(self) -> memoryview:
@@ -131,8 +134,8 @@ def distinct(hashes: Hashes) -> tuple[Places, NDArray[np.int32]]:
     return np.flatnonzero(is_first), is_first.cumsum(dtype=np.int32)[first_of] - 1
 
 
-def _packed(strings: Sequence[str]) -> Arrays:
-    encoded = list(_encoded(strings))
-    ends = np.zeros(len(encoded) + 1, np.int64)
-    np.cumsum(np.fromiter(map(len, encoded), np.int64, len(encoded)), out=ends[1:])
-    return {"bytes": np.frombuffer(b"".join(encoded), np.uint8), "ends": ends}
+def packed(contents: Sequence[bytes]) -> Arrays:
+    """The arrays of `Strings`."""
+    ends = np.zeros(len(contents) + 1, np.int64)
+    np.cumsum(np.fromiter(map(len, contents), np.int64, len(contents)), out=ends[1:])
+    return {"bytes": np.frombuffer(b"".join(contents), np.uint8), "ends": ends}

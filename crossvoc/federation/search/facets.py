@@ -126,11 +126,11 @@ def facet_filter(name: str, value: str) -> str:
     return f"{name}:{value}"
 
 
-def _value(name: str, value: str, count: int) -> FacetValue:
-    return FacetValue(value=value, label=value, count=count, filter=facet_filter(name, value))
+def _value(name: str, value: str, count: int, label: str = "") -> FacetValue:
+    condition = facet_filter(name, value)
+    return FacetValue(value=value, label=label or value, count=count, filter=condition)
 
 
 def _subject(value: str, count: int, labeller: Labeller) -> FacetValue:
     scheme, _, id = value.partition(":")
-    label = labeller.name(Term(scheme, id))
-    return _value("subject", value, count).model_copy(update={"label": label})
+    return _value("subject", value, count, labeller.name(Term(scheme, id)))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from crossvoc.core_vectors.sparse import Places
 from crossvoc.federation.results import Hit
 from crossvoc.federation.search.options import Options
-from crossvoc.federation.search.page import hits, page
+from crossvoc.federation.search.page import hits, labeller_of, page
 from crossvoc.federation.search.search import Ranking
 from crossvoc.federation.store.members import Member
 from crossvoc.sources.record import Record
@@ -34,10 +34,10 @@ class Matches:
         return len(self._rows)
 
     def hits(self) -> Iterator[Hit]:
+        ranking = self._ranking
         for start in range(0, len(self), AT_ONCE):
-            yield from hits(
-                self._ranking, self._rows[start : start + AT_ONCE], start + 1, explain=self._explain
-            )
+            explained = labeller_of(ranking) if self._explain else None
+            yield from hits(ranking, self._rows[start : start + AT_ONCE], start + 1, explained)
 
     def records(self) -> Iterator[tuple[str, Record]]:
         """Each with the name of its source. A report is whole."""

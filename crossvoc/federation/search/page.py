@@ -26,12 +26,13 @@ FEW = 3  # with fewer matches, a spelling is suggested
 
 def page(snapshot: Snapshot, ranking: Ranking, options: Options) -> SearchResult:
     found, meaning = ranking.found, ranking.reading.meaning
-    labeller = Labeller(snapshot.thesauri, meaning.language)
+    labeller = labeller_of(ranking)
     rows = ranking.rows(options.offset + options.limit, options.sort)[options.offset :]
-    sources = statuses(ranking, labeller if options.explain else None)
+    explained = labeller if options.explain else None
+    sources = statuses(ranking, explained)
     unconnected = language_warnings(ranking.reading, found, ranking.scored.scores)
     return SearchResult(
-        hits=hits(ranking, rows, options.offset + 1, explain=options.explain),
+        hits=hits(ranking, rows, options.offset + 1, explained),
         total=found.total,
         sources=sources,
         query=ranking.text.encode(errors="replace").decode(),  # an argument may be no Unicode
@@ -60,11 +61,15 @@ def page(snapshot: Snapshot, ranking: Ranking, options: Options) -> SearchResult
     )
 
 
-def hits(ranking: Ranking, rows: Places, first_rank: int, *, explain: bool) -> list[Hit]:
+def labeller_of(ranking: Ranking) -> Labeller:
+    return Labeller(ranking.found.snapshot.thesauri, ranking.reading.meaning.language)
+
+
+def hits(ranking: Ranking, rows: Places, first_rank: int, explained: Labeller | None) -> list[Hit]:
+    """With trails, if there is a labeller for them."""
     meaning, subjects = ranking.reading.meaning, subjects_of(ranking, rows)
-    labeller = Labeller(ranking.found.snapshot.thesauri, meaning.language)
     highlighter = Highlighter(meaning.main_terms(), ranking.reading.query.condition)
-    trails = reasons(ranking, subjects) if explain else {}
+    trails = reasons(ranking, subjects) if explained else {}
     return [
         _hit(
             ranking,
@@ -72,8 +77,8 @@ def hits(ranking: Ranking, rows: Places, first_rank: int, *, explain: bool) -> l
             rank,
             subjects[row],
             highlighter,
-            list(map(labeller.trail, trails.get(row, ()))),
-            labeller if explain else None,
+            list(map(explained.trail, trails.get(row, ()))) if explained else [],
+            explained,
         )
         for rank, row in enumerate(rows.tolist(), first_rank)
     ]

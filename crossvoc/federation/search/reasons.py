@@ -46,12 +46,21 @@ def subjects_of(ranking: Ranking, rows: Places) -> dict[int, list[Subject]]:
 def _held(
     ranking: Ranking, postings: Postings, concepts: Sequence[Term], rows: Places, least: float
 ) -> dict[int, list[Subject]]:
-    wanted, found = np.zeros(len(ranking.found.pool), bool), defaultdict(list)
-    wanted[rows] = True
-    kept = np.flatnonzero(wanted[postings.rows] & (postings.values > least))
-    for place, row, value in zip(*(each[kept].tolist() for each in postings), strict=True):
-        found[row].append(Subject(concepts[place], value))
+    found = defaultdict(list)
+    for place, row, value in _of_rows(ranking, postings, rows):
+        if value > least:
+            found[row].append(Subject(concepts[place], value))
     return {row: _strongest(found[row]) for row in rows.tolist()}
+
+
+def _of_rows(
+    ranking: Ranking, postings: Postings, rows: Places
+) -> Iterator[tuple[int, int, float]]:
+    """The term's place, the row and the value of each posting of these rows."""
+    wanted = np.zeros(len(ranking.found.pool), bool)
+    wanted[rows] = True
+    kept = wanted.take(postings.rows).nonzero()[0]
+    return zip(*(each.take(kept).tolist() for each in postings), strict=True)
 
 
 def _as_subject(concept: Term, probability: float) -> Term:
@@ -73,7 +82,7 @@ def reasons(ranking: Ranking, subjects: dict[int, list[Subject]]) -> dict[int, l
     found: dict[int, list[Term]] = {row: [] for row in subjects}
     whole = Term(meaning.typed.scheme, ranking.text, spelling=ranking.text)
     for known in ranking.found.known:
-        for row in np.intersect1d(known.rows, rows).tolist():
+        for row in found.keys() & known.rows.tolist():
             found[row] = found[row] or [whole._replace(note=known.reason)]
     last_resort: dict[int, list[Term]] = {}
     inferred = dict(_inferred(ranking, subjects))
@@ -102,6 +111,8 @@ def reasons(ranking: Ranking, subjects: dict[int, list[Subject]]) -> dict[int, l
             ends += series_reasons(answers, row, meaning.language)
     found = {row: ends or last_resort[row] for row, ends in found.items()}
     unexplained = np.array([row for row in found if not found[row]], np.int32)
+    if not len(unexplained):
+        return found
     beside = _held(ranking, ranking.scored.signals.companions, meaning.companions, unexplained, 0)
     found |= {row: [_as_subject(*own[0])] for row, own in beside.items() if own}
     if len(unexplained := np.array([row for row in found if not found[row]], np.int32)):
@@ -121,11 +132,11 @@ def reasons(ranking: Ranking, subjects: dict[int, list[Subject]]) -> dict[int, l
 def _add_held(
     ranking: Ranking, found: dict[int, list[Term]], terms: Sequence[Term], rows: Places, most: int
 ) -> None:
-    terms = sorted(terms, key=lambda term: -term.weight)
+    if not (terms := sorted(terms, key=lambda term: -term.weight)):
+        return
     postings = ranking.found.pool.postings(ranking.reading.mapper.matrices.space.columns_of(terms))
     held: dict[int, dict[tuple[str, str], Term]] = defaultdict(dict)
-    kept = np.isin(postings.rows, rows)
-    for place, row in zip(postings.terms[kept].tolist(), postings.rows[kept].tolist(), strict=True):
+    for place, row, _ in _of_rows(ranking, postings, rows):
         held[row].setdefault(terms[place][:2], terms[place])
     for row, own in held.items():
         found[row] += list(own.values())[:most]

@@ -15,6 +15,7 @@ class Labeller:
         self.thesauri, self.language = thesauri, language
         self._links: dict[Term, tuple[Step, str]] = {}
         """Trails have most of their steps in common."""
+        self._known: dict[tuple[str, str], tuple[str, str]] = {}
 
     def term(self, term: Term, *, trail: bool = True) -> WeightedTerm:
         step, _ = self._link(term)
@@ -58,7 +59,9 @@ class Labeller:
     def _names(self, term: Term) -> tuple[str, str]:
         if (thesaurus := self.thesauri.get(term.scheme)) is None:
             return term.spelling, ""
-        return thesaurus.label(term.id, self.language), thesaurus.notation(term.id)
+        if (key := term[:2]) not in self._known:
+            self._known[key] = thesaurus.label(term.id, self.language), thesaurus.notation(term.id)
+        return self._known[key]
 
 
 def _text(step: Step, *, first: bool) -> str:
