@@ -6,7 +6,9 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from importlib import import_module
 from pkgutil import resolve_name
+from types import ModuleType
 from typing import Annotated, Any
 
 import typer
@@ -44,16 +46,19 @@ class QueryCommand(TyperCommand):
         return super().parse_args(ctx, [a if option.fullmatch(a) else f" {a}" for a in args])
 
     def invoke(self, ctx: Any) -> Any:
-        """Puts off two tools of numpy, which scipy imports by reading all of its attributes.
-
-        A deferred import is not safe in threads, so this suits only modules that nothing uses.
-        """
-        import lazy_loader
+        """Puts off the parts of numpy that scipy imports only by reading all of its attributes."""
         import numpy
 
-        for name in ("f2py", "testing"):
-            vars(numpy).setdefault(name, lazy_loader.load(f"numpy.{name}", suppress_warning=True))
+        for name in ("f2py", "testing", "ma", "polynomial", "char", "ctypeslib"):
+            vars(numpy).setdefault(name, _deferred(f"numpy.{name}"))
         return super().invoke(ctx)
+
+
+def _deferred(name: str) -> ModuleType:
+    """Stands in for a module until it is used. Unlike importlib's, this is safe in threads."""
+    module = ModuleType(name)
+    vars(module)["__getattr__"] = lambda attribute: getattr(import_module(name), attribute)
+    return module
 
 
 def application(names: Iterable[str] = COMMANDS) -> typer.Typer:

@@ -147,7 +147,7 @@ def _grams(words: Strings) -> tuple[Places, Hashes, Places]:
 def _repeated_pairs(readings: Sequence[Tokens]) -> Hashes:
     """The hashes of the pairs of title words that occur more than once."""
     pairs = np.sort(np.concatenate([pair_hashes(tokens)[1] for tokens in readings]))
-    return np.unique(pairs[1:][pairs[1:] == pairs[:-1]], return_counts=True)[0]  # which sorts
+    return sparse.unique(pairs[1:][pairs[1:] == pairs[:-1]])
 
 
 def _blank(terms: _Terms, records: Sequence[Tokens], further: Hashes) -> TermSpace:

@@ -2,18 +2,16 @@
 
 import ctypes
 import gc
-import multiprocessing
 import os
 import signal
 import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import chain, islice
-from multiprocessing.process import BaseProcess
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -86,8 +84,10 @@ def side_by_side(one: Callable[[], T], other: Callable[[], R]) -> tuple[T, R]:
 def keep_running(work: Callable[[], None], count: int, is_over: Callable[[], bool]) -> None:
     """Does `work` in so many processes, and replaces any that ends. At last they get SIGTERM."""
 
-    def started() -> BaseProcess:
-        process = multiprocessing.get_context("fork").Process(target=adopted)
+    from multiprocessing.context import ForkProcess
+
+    def started() -> ForkProcess:
+        process = ForkProcess(target=adopted)
         process.start()
         return process
 
@@ -95,7 +95,7 @@ def keep_running(work: Callable[[], None], count: int, is_over: Callable[[], boo
         _adopt(lambda _: None)
         work()
 
-    workers: list[BaseProcess] = []
+    workers: list[ForkProcess] = []
     try:
         while not is_over():
             workers = [each for each in workers if each.is_alive()]
@@ -128,14 +128,17 @@ def _usable_cores() -> int:
 
 
 @contextmanager
-def _workers(job: Callable[[Any], Any], count: int) -> Iterator[ProcessPoolExecutor | None]:
+def _workers(job: Callable[[Any], Any], count: int) -> Iterator[Executor | None]:
     """Processes in which `_work` is `job`; None where one would do."""
     with threadpool_limits(1):  # also makes results independent of the number of cores
         if count < 2:
             yield None
             return
+        from concurrent.futures import ProcessPoolExecutor  # which a search never needs
+        from multiprocessing import get_context
+
         return_freed_memory()
-        pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _adopt, (job,))
+        pool = ProcessPoolExecutor(count, get_context("fork"), _adopt, (job,))
         try:
             yield pool
         except BrokenExecutor:
@@ -193,7 +196,9 @@ def _adopt(job: Callable[[Any], Any]) -> None:
 
 def _end_with_parent() -> None:
     """A worker that outlived a killed build would keep its memory, and the store's lock."""
-    if parent := multiprocessing.parent_process():
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
         parent.join()
         os._exit(1)
 

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from crossvoc.core_vectors import hrr
+from crossvoc.core_vectors import hrr, sparse
 from crossvoc.core_vectors.random_indexing import IndexVectors, Vectors, random_bits
 from crossvoc.core_vectors.relations import KINDS, Kind, RelationTable
 from crossvoc.core_vectors.sparse import Floats, Places
@@ -64,7 +64,7 @@ class RelationEncoder:
         cells, owners = table.cells(rows)
         by_role = np.zeros(self._roles.shape, np.float32)
         sides = np.arange(2 if self.binding == "roles" else 1)
-        roles = 2 * np.unique(table.kinds[cells])[:, None] + sides
+        roles = 2 * sparse.unique(table.kinds[cells])[:, None] + sides
         by_role[roles] = np.fft.irfft(self._spectra[roles].conj() * np.fft.rfft(query), len(query))
         matched = sum(
             (by_role.take(at) * signs).sum(axis=0) for at, signs in self._fillers(table, cells)

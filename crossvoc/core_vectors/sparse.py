@@ -94,6 +94,17 @@ def _added(keys: Places, values: Floats) -> tuple[Places, Floats]:
     return keys[starts], np.add.reduceat(values[order], starts)
 
 
+def unique(values: NDArray[Any]) -> NDArray[Any]:
+    """As `np.unique`, which hashes in several times as long as this sorts.
+
+    >>> unique(np.array([7, 2, 7])).tolist()
+    [2, 7]
+    """
+    values, first = np.sort(values), np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=first[1:])
+    return values.compress(first)
+
+
 def top(values: NDArray[Any], count: int, least: float = 0) -> Places:
     """The places of the largest values above `least`, best first; of equals, the earlier."""
     if count and len(values) > 20 * max(GROUPS_PER_ENTRY * count, LEAST_GROUPS):

@@ -26,15 +26,7 @@ from crossvoc.federation.feedback import (
 from crossvoc.federation.judging import held_out, judgement, judgements
 from crossvoc.federation.mapping import map_texts
 from crossvoc.federation.query import parse, plain
-from crossvoc.federation.results import (
-    BuildReport,
-    MapResult,
-    RunResult,
-    SearchResult,
-    Suggestion,
-    ThesaurusReport,
-    Translation,
-)
+from crossvoc.federation.results import MapResult, RunResult, SearchResult, Suggestion, Translation
 from crossvoc.federation.search.matches import Matches, retrieved
 from crossvoc.federation.search.options import CUT, MOST_HITS, Keywords, Options
 from crossvoc.federation.search.page import page
@@ -52,6 +44,7 @@ from crossvoc.sources.record import Record
 if TYPE_CHECKING:
     from rdflib import Graph
 
+    from crossvoc.federation.build_reports import BuildReport, ThesaurusReport
     from crossvoc.federation.results import Hit, SeriesDimension
     from crossvoc.federation.review.api import Review
     from crossvoc.sources.series.alignment import Conversions
@@ -326,6 +319,8 @@ class Federation:
 
     def thesauri(self) -> list[ThesaurusReport]:
         """Each thesaurus with its size and the languages of its labels."""
+        from crossvoc.federation.build_reports import ThesaurusReport
+
         return [
             ThesaurusReport(name=name, concepts=len(each), languages=list(each.languages))
             for name, each in self.snapshot().thesauri.items()

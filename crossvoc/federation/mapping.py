@@ -7,11 +7,10 @@ from crossvoc.core_vectors.term_vector import Scheme, TermVector, language_of
 from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.federation.query import Heading, plain
 from crossvoc.federation.query.interpretation import Interpreter
-from crossvoc.federation.results import MappingReport, MapResult
+from crossvoc.federation.results import MapResult
 from crossvoc.federation.search.trails import Labeller
 from crossvoc.federation.store.snapshot import Snapshot
 from crossvoc.files.errors import UsageError
-from crossvoc.transformers.mapper import Mapper
 
 
 class _MapInput(NamedTuple):
@@ -70,27 +69,3 @@ def _read(snapshot: Snapshot, text: str, scheme: Scheme) -> _MapInput:
     headings = snapshot.headings()
     vector = TermVector.of(scheme, (term for each in named for term in headings.concepts(each)))
     return _MapInput(text, vector, headings.warnings)
-
-
-def mapping_reports(mapper: Mapper) -> list[MappingReport]:
-    """Each pair of schemes that is mapped directly, with its methods and measured quality.
-
-    Languages that only labels have are left out, since a thesaurus may come in dozens.
-    """
-
-    def is_used(scheme: Scheme) -> bool:
-        return not language_of(scheme) or bool(mapper.matrices.both(scheme, scheme))
-
-    return [
-        MappingReport(
-            source=source,
-            target=target,
-            methods=[
-                name for name, edge in mapper.edges[source, target].items() if edge.confidence
-            ],
-            quality=mapper.measured.qualities.get(f"{source} {target}"),
-            confidence=confidence,
-        )
-        for (source, target), confidence in sorted(mapper.graph.confidences.items())
-        if source != target and is_used(source) and is_used(target)
-    ]

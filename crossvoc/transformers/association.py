@@ -147,7 +147,7 @@ class Association(BatchTransformer[FactorTables]):
         if not language_of(to):
             return super().map(vector, to)
         matrices = self.matrices
-        rows = np.unique(sparse.summed(matrices.postings, matrices.space.sparse(vector)).at)
+        rows = sparse.unique(sparse.summed(matrices.postings, matrices.space.sparse(vector)).at)
         h = Sparse.of(matrices.words[rows].indices).within(matrices.space.span(to))
         found = h.times(matrices.idf[h.at] ** 2 / (len(rows) + SMOOTHING)).strongest(WORDS).unit()
         origins = [vector.whole()] * len(found.at)

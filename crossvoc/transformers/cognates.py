@@ -64,7 +64,7 @@ class Cognates:
     def _nominees(self, forms: list[str], to: Scheme) -> Places:
         """The words of records whose n-grams have the highest Dice coefficient with these."""
         space, span = self._space, self._space.span(to)
-        grams = np.unique(space.places(gram_hashes(forms)[1]))
+        grams = sparse.unique(space.places(gram_hashes(forms)[1]))
         words = space.words_by_gram.indices[sparse.cells(space.words_by_gram, grams)[0]]
         words, shared = np.unique(
             words[(words >= span.start) & (words < span.stop)], return_counts=True

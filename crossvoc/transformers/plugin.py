@@ -177,7 +177,7 @@ def strongest_reasons(
         if not len(weak := np.flatnonzero(best < each.strongest_reason)):
             break
         rows, own = batch, cells
-        if len(kept := np.unique(cells.rows[weak])) < len(batch) or len(weak) < len(cells):
+        if len(kept := sparse.unique(cells.rows[weak])) < len(batch) or len(weak) < len(cells):
             wanted = sparse.with_values(cells.matrix, best < each.strongest_reason)
             rows = batch.select(kept) if len(kept) < len(batch) else batch
             own = Cells(sparse.rows(wanted, kept))

@@ -10,8 +10,8 @@ from crossvoc.federation.build.collections import read_collections
 from crossvoc.federation.build.relearning import training_to_keep
 from crossvoc.federation.build.vocabularies import Vocabularies
 from crossvoc.federation.build.workspace import Workspace
+from crossvoc.federation.build_reports import BuildReport
 from crossvoc.federation.feedback import feedback_file, read_feedback
-from crossvoc.federation.results import BuildReport
 from crossvoc.federation.store.digests import digest
 from crossvoc.federation.store.folder import Store
 from crossvoc.federation.store.format_1 import inherit_caches

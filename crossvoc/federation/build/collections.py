@@ -17,9 +17,9 @@ from crossvoc.core_vectors.term_vector import Scheme, text_scheme
 from crossvoc.core_vectors.vocabulary import Hashes
 from crossvoc.federation.build.vocabularies import Vocabularies
 from crossvoc.federation.build.workspace import Workspace
+from crossvoc.federation.build_reports import CollectionReport, Resolved
 from crossvoc.federation.duplicates import WIDTH, work_keys, work_numbers
 from crossvoc.federation.progress import Advance
-from crossvoc.federation.results import CollectionReport, Resolved
 from crossvoc.federation.store.digests import digest
 from crossvoc.federation.store.inputs import table
 from crossvoc.federation.store.manifest import Part, StoredCollection

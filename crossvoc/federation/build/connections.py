@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import networkx as nx
 
 from crossvoc.core_vectors.term_vector import Scheme, language_of
-from crossvoc.federation.results import Unconnected
+from crossvoc.federation.build_reports import Unconnected
 from crossvoc.thesauri.thesaurus import Thesauri
 
 

@@ -18,9 +18,8 @@ from crossvoc.federation.build.relearning import training_key
 from crossvoc.federation.build.tuning import tuned
 from crossvoc.federation.build.vocabularies import Vocabularies
 from crossvoc.federation.build.workspace import Workspace
-from crossvoc.federation.mapping import mapping_reports
+from crossvoc.federation.build_reports import BuildReport, mapping_reports
 from crossvoc.federation.ranking.vector_signals import VectorSignals
-from crossvoc.federation.results import BuildReport
 from crossvoc.federation.store.digests import digest
 from crossvoc.federation.store.manifest import Part
 from crossvoc.federation.store.model_files import TRANSFORMERS, open_model, save_model

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.federation.build.workspace import Workspace
-from crossvoc.federation.results import ConcordanceReport, ThesaurusReport
+from crossvoc.federation.build_reports import ConcordanceReport, ThesaurusReport
 from crossvoc.federation.store.digests import digest
 from crossvoc.federation.store.inputs import table
 from crossvoc.federation.store.manifest import Part

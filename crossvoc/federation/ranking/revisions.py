@@ -100,7 +100,7 @@ class Revisions:
     def applied(self, inferred: Matrix, rows: Places, span: range) -> Matrix:
         """`inferred`, which has these ascending rows, as revised in the columns of `span`."""
         keys = list({*self.verdicts, *self.decisions.with_rejections()})
-        used, changes = set(np.unique(inferred.indices).tolist()), list[Places]()
+        used, changes = set(sparse.unique(inferred.indices).tolist()), list[Places]()
         values = []
         for key, column in zip(keys, self.again.space.columns(keys).tolist(), strict=True):
             own = [self.verdicts[key]] if key in self.verdicts else []

@@ -142,7 +142,7 @@ class VectorSignals:
             for t, _, *ends in paired
             for own in ends
         )
-        hashes = np.unique(np.concatenate(list(used)), return_counts=True)[0]  # which sorts
+        hashes = sparse.unique(np.concatenate(list(used)))
         for tokens, rows, first, second in paired:
             rarity = self._matrices.batch_idf[space.places(tokens.stem_hashes)]
             number = hashes.searchsorted(tokens.stem_hashes).astype(np.int32)

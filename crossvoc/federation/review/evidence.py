@@ -31,7 +31,7 @@ class RecordCounts:
     def records_with(self, *terms: Term) -> Places:
         """The records with any of the terms."""
         entries, _ = sparse.cells(self._matrices.postings, self._space.columns_of(terms))
-        return np.unique(self._matrices.postings.indices[entries])
+        return sparse.unique(self._matrices.postings.indices[entries])
 
     def together(self, one: Term, other: Term) -> int:
         """How many records have both."""

@@ -3,8 +3,8 @@
 from crossvoc.core_vectors.parallel import in_background
 from crossvoc.core_vectors.term_vector import Scheme, language_of
 from crossvoc.core_vectors.text.analysis import analyzer
-from crossvoc.federation.mapping import mapping_reports
-from crossvoc.federation.results import MappingReport, SourceStatus
+from crossvoc.federation.build_reports import MappingReport, mapping_reports
+from crossvoc.federation.results import SourceStatus
 from crossvoc.federation.review.proposals import curated_pairs
 from crossvoc.federation.review.results import (
     Health,

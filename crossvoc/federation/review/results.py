@@ -3,7 +3,8 @@
 from typing import Literal
 
 from crossvoc.core_vectors.term_vector import Relation
-from crossvoc.federation.results import Kind, MappingReport, Outcome, Result, SourceStatus, Trail
+from crossvoc.federation.build_reports import MappingReport
+from crossvoc.federation.results import Kind, Outcome, Result, SourceStatus, Trail
 
 Verdict = Literal["accept", "reject", "undo", "forget"]
 

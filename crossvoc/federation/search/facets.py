@@ -93,7 +93,7 @@ def _counts(found: ResultSet) -> dict[str, Counter[str]]:
         ), np.append(own[owners], some[some >= local][holders])
 
     values, owners = values_of(shared)
-    once = np.unique(works.first_rows[owners].astype(np.int64) * len(kinds) + values) % max(
+    once = sparse.unique(works.first_rows[owners].astype(np.int64) * len(kinds) + values) % max(
         len(kinds), 1
     )
     used, counts = np.unique(

@@ -142,7 +142,7 @@ def _one_slip_away(boolean: BooleanIndex, plain: str, words: Places) -> Places:
     """Such a title has one of the query's two rarest words. A letter or number is never a slip."""
     uses, titles = _uses(boolean, "title", words), boolean.positions("title")
     rarest = [n for n in uses.argsort().tolist() if uses[n]][: 1 if (words <= 0).any() else 2]
-    rows = np.unique(titles.rows(Phrase(""), lambda _: words[rarest]))
+    rows = sparse.unique(titles.rows(Phrase(""), lambda _: words[rarest]))
     ends = boolean.titles.arrays["ends"]
     rows = rows[abs(ends[rows + 1] - ends[rows] - len(plain.encode(errors="replace"))) <= 3][
         :COMPARED

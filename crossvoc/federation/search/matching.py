@@ -174,7 +174,7 @@ def _first_rows(snapshot: Snapshot, fetched: Sequence[Fetched]) -> Places:
     index, start = snapshot.index, len(snapshot.index.inverted)
     keys = np.array([work_keys(each.record) for each in fetched], np.uint64)
     first, end = (index.work_keys.searchsorted(keys[keys != 0], side) for side in ("left", "right"))
-    local = np.unique(index.work_key_rows[sparse.ranges(first, np.minimum(end - first, 100))])
+    local = sparse.unique(index.work_key_rows[sparse.ranges(first, np.minimum(end - first, 100))])
     local = local[snapshot.live_rows[local]]
     records = [*map(snapshot.record, local.tolist()), *(each.record for each in fetched)]
     keys = np.vstack(

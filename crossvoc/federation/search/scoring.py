@@ -58,14 +58,13 @@ def score(
     scores = _merged(snapshot, merge, found, signals, hidden)
     scores = scores * (np.float32(0.999) / (scores.max(initial=0) + sparse.TINY))
     scores[np.flatnonzero(found.matches)] += 1
-    named = np.zeros(0, np.int32)
+    unnamed = found.allowed.copy() if found.known else found.allowed
     for known in found.known:
-        rows = np.setdiff1d(known.rows, named)
-        rows = rows[found.allowed[rows]]
+        rows = sparse.unique(known.rows[unnamed[known.rows]])
         scores[rows] += np.where(
             found.matches[rows], known.strength, (1 - scores[rows]) * known.strength / 6
         )
-        named = np.append(named, rows)
+        unnamed[rows] = False
     folds = None
     if reading.answers:
         listable = scores * (found.allowed if options.related else found.matches)

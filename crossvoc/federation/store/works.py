@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 
 import numpy as np
 
-from crossvoc.core_vectors.sparse import Floats, Mask, Places
+from crossvoc.core_vectors.sparse import Floats, Mask, Places, unique
 
 
 class Works:
@@ -18,7 +18,7 @@ class Works:
     def __init__(self, first_rows: Places) -> None:
         self.first_rows = first_rows
         later = np.flatnonzero(first_rows != np.arange(len(first_rows)))
-        rows = np.union1d(later, first_rows[later])
+        rows = unique(np.append(later, first_rows[later]))
         self.shared: Places = rows[first_rows[rows].argsort(kind="stable")]
         """The rows of the works that have several, work by work."""
         self._works = first_rows[self.shared]

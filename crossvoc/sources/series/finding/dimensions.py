@@ -68,7 +68,7 @@ class Dimensions(Stored):
         """The row of the series most like this one that has these codes or labels."""
         order = self._most_alike(row)
         held = sparse.rows(self.values, order)
-        values = {at: self._value(at) for at in np.unique(held.indices).tolist()}
+        values = {at: self._value(at) for at in sparse.unique(held.indices).tolist()}
         fits = np.ones(len(order), bool)
         for name, text in wanted.items():
             marked = np.zeros(held.shape[1], np.float32)
