@@ -28,6 +28,7 @@ BREAK = 0
 OPENING_WORDS = 40  # at most so many of an untitled text stand for its title
 YEARS_TOGETHER = 4  # as evidence of a subject, so many years are one fact
 STEMMED_AT_ONCE = 50_000  # words; fewer are not worth another process
+HASHED_APART = 20  # runs of records; the words of fewer are not worth another process
 # Larger blocks take more memory, and smaller ones look their words up more often.
 TOKENS_AT_ONCE, ROW_COST = 1_000_000, 60  # a row counts as so many tokens, for its n-grams
 
@@ -202,7 +203,8 @@ def concatenated(parts: Sequence[Unstemmed]) -> Unstemmed:
         [np.array([*map(schemes.index, p.schemes), 0], np.int16)[p.scheme_of] for p in parts]
     )
     ends = np.cumsum([len(each.scheme_of) for each in parts])
-    keys = np.concatenate([each.written.hashes() for each in parts]) + scheme_of.astype(np.uint64)
+    hashes = in_parallel(lambda each: each.written.hashes(), parts, least=HASHED_APART)
+    keys = np.concatenate(hashes) + scheme_of.astype(np.uint64)
     keys[np.append(0, ends[:-1])] = 0  # each part's break
     firsts, renumbered = distinct(keys)
     owned, fields = list(zip(parts, np.split(renumbered, ends[:-1]), strict=True)), {}

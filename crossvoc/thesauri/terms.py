@@ -66,7 +66,7 @@ def label_rows(thesauri: Thesauri) -> tuple[LabelTokens, Places]:
 def hierarchy(thesauri: Thesauri) -> Iterator[tuple[Scheme, str, str]]:
     """Scheme, concept and broader concept: as stated, or else as the codes' beginnings suggest."""
     for scheme, thesaurus in thesauri.items():
-        stated = [(id, above) for id in thesaurus.ids for above in thesaurus.broader(id)]
+        stated = thesaurus.hierarchy()
         classes = len({above for _, above in stated})
         is_coarse = thesaurus.classification is not None and classes * COARSE < len(stated)
         implied = list(_by_prefix(thesaurus)) if is_coarse or not stated else []

@@ -129,6 +129,11 @@ class Thesaurus:
     def related(self, id: str) -> tuple[str, ...]:
         return self._neighbours("related", id)
 
+    def hierarchy(self) -> list[tuple[str, str]]:
+        """Each concept with each one directly above it."""
+        below = np.arange(len(self)).repeat(np.diff(self.arrays["broader.starts"]))
+        return list(zip(*map(self.ids.taken, (below, self.arrays["broader.places"])), strict=True))
+
     def top_concepts(self) -> tuple[str, ...]:
         """The concepts in use that have no broader one. Those with narrower ones come first."""
         above, below = (np.diff(self.arrays[f"{to}.starts"]) for to in ("broader", "narrower"))
