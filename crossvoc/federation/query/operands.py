@@ -188,6 +188,8 @@ class Operands:
             return joined(AnyOf, (Terms(vector, field) for vector in vectors))
 
         ways: list[Tree[Unindexed]] = [joined(AllOf, map(stem, stems))]
+        apart = self._interpreter.wording.dictionary.open_spellings
+        ways += (Phrase(two, field) for two in apart(text.strip(",;:!?."), words.language))
         if field == "any":
             ways += [*_identifiers(text), *self._series(text)]
         if field in ("any", "subject") and (named := self._named(text, words)):

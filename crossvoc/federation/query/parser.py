@@ -138,13 +138,19 @@ _TOKEN = regex(
     rf"""[{QUOTES}](?P<phrase>[^{QUOTES}]*)[{QUOTES}](?:~\d{{1,9}})?(?!\w)
       | (?P<open>\() | (?P<close>\))
       | (?P<minus>(?<![^\s(])-(?=[^\W\d]|[({QUOTES}]))
-      | (?P<word>(?:https?://|10\.\d{{4,9}}/)(?:[^\s()]|\([^\s()]*\))+ | [^\s()]+)""",
+      | (?P<word>(?:https?://|10\.\d{{4,9}}/)(?:[^\s()]|\([^\s()]*\))+
+          | \[(?:\d{{4}}|\*)\ TO\ (?:\d{{4}}|\*)\] | [^\s()]+)""",
     re.VERBOSE,
 )
 _URI = regex(r"<?((?:https?://|urn:)[^\s<>]+?)>?[,;]?", re.IGNORECASE)
 _NAME = regex(r"[^\W\d]{2}[\w.-]{0,40}")
 _NEAR = regex(r"(NEAR|PRE)/(\d{1,9})")
-_YEARS = regex(r"(\d{1,4})?(?:\.\.|[-–])(\d{1,4})?|(\d{1,4})")
+_YEARS = regex(
+    r"""\[?(?:(?P<first>\d{1,4})|\*)?(?:\.\.|[-–]|\ TO\ )(?:(?P<last>\d{1,4})|\*)?\]?
+      | (?P<sign>[<>]?=?)(?P<year>\d{1,4}) | (?P<decade>\d{3}0)s""",
+    re.VERBOSE,
+)
+_SIGNS = {"&&": "AND", "||": "OR"}
 
 
 class _QueryReader:
@@ -178,10 +184,9 @@ class _QueryReader:
                 self._name_if_meant_as_field(match["word"], text[match.end() : match.end() + 1])
             kind, at = cast(Any, match.lastgroup), match.end()
             slop = match[0].rpartition("~")[2] if kind == "phrase" else ""
-            if kind not in ("word", "phrase") or re.search(r"[^\W_]|^\*:\*$", match[kind]):
-                yield _QueryToken(
-                    kind, match[kind].strip(), scope, int(slop) if slop.isdigit() else None
-                )
+            own = _SIGNS.get(match[0], match[kind])
+            if kind not in ("word", "phrase") or re.search(r"[^\W_]|^\*:\*$", own):
+                yield _QueryToken(kind, own.strip(), scope, int(slop) if slop.isdigit() else None)
 
     def _name_if_meant_as_field(self, word: str, following: str) -> None:
         """Warn of a word with a colon that looks like a misspelt field.
@@ -198,7 +203,8 @@ class _QueryReader:
         elif not re.search(r"^\d|^/|:", value) or (
             get_close_matches(name.lower(), self.scopes, cutoff=0.75) and ":" not in value
         ):
-            hint = suggestion(name, self.scopes)
+            begun = [field for field in self.scopes if field.startswith(name.lower())]
+            hint = suggestion(begun[0] if len(begun) == 1 else name, self.scopes)
             self.warnings[f'There is no field "{name}", so it is read as a word. {hint}'] = None
 
     def clauses(self, items: _Items, scope: _Scope, depth: int) -> list[QueryNode]:
@@ -336,7 +342,12 @@ def _years(text: str) -> Years | None:
     match = _YEARS.fullmatch(text)
     if not match or not any(match.groups()):
         return None
-    first, last = (int(year) if year else None for year in (match[n] or match[3] for n in (1, 2)))
+    if match["decade"]:
+        return Years(int(match["decade"]), int(match["decade"]) + 9)
+    if sign := match["sign"] or "=" * bool(match["year"]):
+        year = int(match["year"]) + {">": 1, "<": -1}.get(sign, 0)
+        return Years(None if "<" in sign else year, None if ">" in sign else year)
+    first, last = (int(year) if year else None for year in match.group("first", "last"))
     if first is not None and last is not None and first > last:
         first, last = last, first
     return Years(first, last)

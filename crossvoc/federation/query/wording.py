@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import compress, groupby
 
 import numpy as np
 
@@ -22,6 +22,7 @@ CORRECTED = 0.7  # what a word counts that is one slip away from the typed one
 MOST_CORRECTED = 4  # unknown words of one query; with more, it is in another language
 
 _LETTER = regex(r"(\w\w+[ -])([a-z])(?![\w'])")
+_NEIGHBOURS = regex(r"\b([^\W\d_]++)(?=(?: |-(?=\d))([^\W\d_]{3,}|\d+)\b)")
 
 
 @dataclass(frozen=True)
@@ -32,20 +33,27 @@ class Wording:
     """Those of the sources' records."""
 
     def typed(self, text: str, language: str) -> TermVector:
-        """The stems of a text. A word that only another language has is read in that one too."""
+        """The stems of a text. A word that the records have only as two, as "covid19", is two."""
         space, words = self.mapper.matrices.space, analyzer(language)
+
+        def is_in_titles(two_words: str) -> bool:
+            pairs = pair_hashes(Tokens.of([Description(two_words, language)]))[1]
+            return bool(space.is_known(space.places(pairs)).any())
 
         def capital(found: re.Match[str]) -> str:
             """The a of "hepatitis a" is no article: it ends the query, or titles have it so."""
             name = found[1] + found[2].upper()
             if words.stem(found[2]) or not words.stem(found[1][:-1].lower()):
                 return found[0]
-            known = space.is_known(
-                space.places(pair_hashes(Tokens.of([Description(name, language)]))[1])
-            )
-            return name if found.end() == len(text) or known.any() else found[0]
+            return name if found.end() == len(found.string) or is_in_titles(name) else found[0]
 
-        return space.located(words.vector(_LETTER.sub(capital, text)))
+        typed = space.located(words.vector(text := _LETTER.sub(capital, text)))
+        unseen = compress(typed, ~space.is_known(space.columns_of(typed)))
+        unknown = [word.spelling for word in unseen if not self.dictionary.has(word.spelling)]
+        for word in unknown if len(unknown) <= MOST_CORRECTED else ():
+            for two in filter(is_in_titles, self.dictionary.open_spellings(word, language)):
+                text = re.sub(rf"(?i)\b{word}\b", two, text)
+        return typed if text == typed.text else space.located(words.vector(text))
 
     def slots(
         self, typed: TermVector, banned: Collection[Key] = (), *, guesses: bool = True
@@ -72,8 +80,11 @@ class Wording:
             further[word.id] = [
                 space.term(c, CORRECTED, origin=word, note="spelt alike") for c in meant
             ]
-        for written in hyphenated_words(typed.text):
+        apart = (f"{a} {b}" for a, b in _NEIGHBOURS.findall(typed.text) if dictionary.has(a + b))
+        for written in (*hyphenated_words(typed.text), *apart):
             parts = analyzer(typed.scheme[5:]).stems(written)
+            if " " in written and len(parts) < 2:  # "for get" is not "forget"
+                continue
             for column in dictionary.stems(re.sub(r"\W", "", written)).tolist():
                 for word in (word for word in typed if word.id in parts):
                     further[word.id].append(space.term(column, origin=word, note="as one word"))

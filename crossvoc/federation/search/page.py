@@ -7,6 +7,7 @@ from typing import Literal
 
 from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.term_vector import Term
+from crossvoc.federation.query.rewording import reworded
 from crossvoc.federation.results import Hit, Holding, Line, SearchResult, Trail
 from crossvoc.federation.search.facets import facets
 from crossvoc.federation.search.matching import match
@@ -21,7 +22,7 @@ from crossvoc.federation.search.statuses import cautions, outcome, statuses
 from crossvoc.federation.search.trails import Labeller
 from crossvoc.federation.store.snapshot import Snapshot
 
-FEW = 3  # with fewer matches, a spelling is suggested
+FEW, FEW_FOR_A_REQUEST = 3, 10  # with fewer matches, another spelling or wording is suggested
 
 
 def page(snapshot: Snapshot, ranking: Ranking, options: Options) -> SearchResult:
@@ -159,16 +160,18 @@ def _removed(snapshot: Snapshot, options: Options) -> Iterator[Term]:
 
 
 def _suggestion(ranking: Ranking) -> str:
-    """The query with the index's words for those that no record has."""
-    corrections = ranking.reading.meaning.corrections
-    if not corrections or ranking.found.total >= FEW or ranking.reading.meaning.is_record:
+    """The query with the index's words for those that no record has, and a request `reworded`."""
+    reading, found, text = ranking.reading, ranking.found, ranking.text
+    if found.total >= FEW_FOR_A_REQUEST or reading.meaning.is_record:
         return ""
-    sound = understood(ranking.reading, ranking.found, ranking.rows(1))
-    corrections = {word: meant for word, meant in corrections.items() if word not in sound}
-    corrected = re.sub(
-        r"\w+(?![\w:*])", lambda word: corrections.get(word[0].lower(), word[0]), ranking.text
-    )
-    return corrected if corrected != ranking.text else ""
+    if found.total < FEW and reading.meaning.corrections:
+        sound = understood(reading, found, ranking.rows(1))
+        meant = {word: c for word, c in reading.meaning.corrections.items() if word not in sound}
+        text = re.sub(r"\w+(?![\w:*])", lambda word: meant.get(word[0].lower(), word[0]), text)
+    is_answered = reading.known or reading.meaning.named or (reading.answers and found.total)
+    if reading.query.condition is None and not is_answered:
+        text = reworded(text)
+    return text if text.split() != ranking.text.split() else ""
 
 
 def _lines(snapshot: Snapshot, ranking: Ranking, options: Options) -> Iterator[Line]:

@@ -12,7 +12,8 @@ from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.stored import Stored, array_field, matrix_field, part_field
 from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.term_vector import language_of
-from crossvoc.core_vectors.text.analysis import fold, unaccented, words
+from crossvoc.core_vectors.text.analysis import analyzer, fold, unaccented, words
+from crossvoc.core_vectors.text.spelling import COMPOUNDING, SHORTEST_PART
 from crossvoc.core_vectors.tokens import WORD_FIELDS, Tokens, hyphenated_words
 from crossvoc.core_vectors.vocabulary import Strings, Vocabulary
 from crossvoc.files.patterns import regex
@@ -30,9 +31,11 @@ from crossvoc.sources.request import (
 
 NAME_SLOP = 6  # words of one name between those that were typed, as in the name of a body
 SHORTEST_CORRECTED = 4  # shorter words are one slip away from too many others
+LONGEST_WORD = 40  # that is corrected, or cut in two
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _SPELT_UMLAUT = regex("|".join(_UMLAUTS.values()))
+_NUMBERED = regex(r"([^\W\d_]+)\d{1,4}")
 _WILDCARDS = {"*": ".*", "?": ".", "#": ".?"}
 
 
@@ -148,13 +151,33 @@ class Dictionary(Stored):
             self.terms, sparse.Sparse.of(self.numbers(self._spelt(word, split=False)))
         ).at
 
+    def has(self, word: str) -> bool:
+        return self.words.place(unaccented(word)) > 0
+
+    def open_spellings(self, word: str, language: str) -> list[str]:
+        """A word as two that records have, such as "health care" and "covid 19".
+
+        A language that writes compounds as one word has the parts of these indexed instead.
+        """
+        if numbered := _NUMBERED.fullmatch(word):
+            cuts: Iterable[int] = [numbered.end(1)]
+        elif word.isalpha() and len(word) <= LONGEST_WORD and language not in COMPOUNDING:
+            cuts = range(SHORTEST_PART, len(word) - SHORTEST_PART + 1)
+        else:
+            return []
+
+        def is_known(piece: str) -> bool:
+            return self.has(piece) and bool(analyzer(language).stems(piece))
+
+        return [f"{word[:n]} {word[n:]}" for n in cuts if is_known(word[n:]) and is_known(word[:n])]
+
     def correction(self, word: str) -> str:
         """For a word that no record has, the commonest that is one slip away; or else ""."""
         word = plain_text(word)
         if (
             len(word) < SHORTEST_CORRECTED
             or not word.isalpha()
-            or len(word) > 40
+            or len(word) > LONGEST_WORD
             or self.words.place(word) >= 0
         ):
             return ""
