@@ -145,6 +145,11 @@ class Interpreter:
         """The concepts whose label, notation or URI the whole text is."""
         mapper, text = self.mapper, typed.text.strip()
         found = concepts.named_by(typed, mapper.thesauri) if mapper.transformers else []
+        for other in self.wording.respelt(typed) if mapper.transformers and not found else ():
+            labelled = concepts.named_by(
+                TermVector(typed.scheme, typed.terms, other), mapper.thesauri
+            )
+            found += (concept for concept in labelled if concept.origin)
         by_code = found and not any(concept.origin for concept in found) and text.isalpha()
         if by_code and mapper.matrices.df[mapper.matrices.space.columns_of(typed)].any():
             # "art" is a word that records use, although a thesaurus has the notation ART.

@@ -1,5 +1,6 @@
 """The set of records that an operand stands for. It is the same wherever the operand stands."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
@@ -11,6 +12,7 @@ from crossvoc.federation.query import concepts
 from crossvoc.federation.query.heading_sets import Unindexed
 from crossvoc.federation.query.interpretation import Interpretation, Interpreter
 from crossvoc.federation.query.tree import Heading, QueryNode, Word, written
+from crossvoc.files.patterns import regex
 from crossvoc.sources import request
 from crossvoc.sources.identifiers import identifiers_in
 from crossvoc.sources.request import (
@@ -40,6 +42,10 @@ COMMONER = 8
 LONGEST_LABEL = 6  # words of a query that are tried as one label
 MOST_WORDS = 24  # of a query whose runs of words are tried as labels
 
+_TOPICAL: Sequence[Field] = ("title", "abstract", "subject")
+_LETTERS = regex(r"(?:[^\W_][.&-])+[^\W\d_]")
+_ACRONYM = regex(r"[A-Z]{2,4}")
+
 StandIns = dict[str, list[Term]]
 """By the stem of each typed word: itself in each language, its spellings and translations."""
 
@@ -51,6 +57,10 @@ class Operand:
     text: str
     condition: Tree[Unindexed]
     is_heading: bool = False
+
+
+class DottedAcronym(Phrase):
+    """Such as U.S. for US. A server is not asked for it, since it may lack the field."""
 
 
 class Operands:
@@ -79,11 +89,11 @@ class Operands:
     def bare(self, text: str) -> Tree[Operand]:
         """Every word, where a run that is a label counts as one; or the concept of the whole."""
         meaning = self._meaning
-        if any(len(piece) == 1 for piece in text.split()):  # such as the a of "hepatitis a"
+        if len(text.split()) == 1 and not self._removed:
+            return self.tree(Word(text))
+        if text != meaning.typed.text:
             text = self._interpreter.wording.typed(text, meaning.language).text
         whole, pieces = text.lower() == meaning.typed.text.lower(), text.split()
-        if len(pieces) == 1 and not self._removed:
-            return self.tree(Word(text))
         stand_ins = _stand_ins(meaning.words.values(), self._mapper.matrices.space)
         content = [
             (at, piece)
@@ -113,7 +123,10 @@ class Operands:
         ways += (Operand(text, s) for s in self._series(meaning.typed.text if removed else text))
         named = [] if label.lower() == text.lower() else self._named(text)
         meant = meaning.stands_for if whole and len(pieces) > 1 else ()
-        if named := [*named, *(() if any(map(self._names_a_part, meant)) else meant)]:
+        mapped = concepts.with_curated(self._mapper, meant)
+        if any(self._names_a_part(c) for c in mapped if concepts.reached_by(c, ["exact"])):
+            meant = ()
+        if named := [*named, *meant]:
             ways.append(Operand(text, self.heading(named)))
         return joined(AnyOf, ways)
 
@@ -164,32 +177,36 @@ class Operands:
             self._meaning,
             self._interpreter.wording,
         )
-        slots = meaning.words
-        if (meaning.typed.text, meaning.language) != (word.text, language) or meaning.banned:
-            slots = wording.slots(wording.typed(word.text, language), self._removed, guesses=False)[
-                0
-            ]
-        return self._word(
-            word.text,
-            word.field,
-            analyzer(language),
-            _stand_ins(slots.values(), self._mapper.matrices.space),
-        )
+        typed, slots = meaning.typed, meaning.words
+        if (typed.text, meaning.language) != (word.text, language) or meaning.banned:
+            typed = wording.typed(word.text, language)
+            slots = wording.slots(typed, self._removed, guesses=False)[0]
+        stand_ins = _stand_ins(slots.values(), self._mapper.matrices.space)
+        met = self._word(typed.text, word.field, analyzer(language), stand_ins)
+        if typed.text == word.text:
+            return met
+        return joined(AnyOf, [met, self._word(word.text, word.field, analyzer(language), {})])
 
     def _word(
         self, text: str, field: Field, words: Analyzer, stand_ins: StandIns
     ) -> Tree[Unindexed]:
-        stems = dict.fromkeys(words.stems(text))
-        if field not in ("any", "title", "abstract", "subject") or not stems:
+        stems, bare = dict.fromkeys(words.stems(text)), text.strip(",;:!?.")
+        if field not in ("any", *_TOPICAL) or not stems:
             return Phrase(text, field)
 
         def stem(id: str) -> Condition:
-            vectors = concepts.by_scheme(stand_ins.get(id) or words.vector(text).terms).values()
-            return joined(AnyOf, (Terms(vector, field) for vector in vectors))
+            terms = stand_ins.get(id) or (t for t in words.vector(text) if t.id == id)
+            return joined(AnyOf, (Terms(own, field) for own in concepts.by_scheme(terms).values()))
 
         ways: list[Tree[Unindexed]] = [joined(AllOf, map(stem, stems))]
-        apart = self._interpreter.wording.dictionary.open_spellings
-        ways += (Phrase(two, field) for two in apart(text.strip(",;:!?."), words.language))
+        if _LETTERS.fullmatch(bare):  # they mean nothing apart
+            ways = [Phrase(bare, field)]
+            if "&" not in bare and (closed := words.vector(re.sub(r"\W", "", bare).upper())):
+                ways.append(Terms(closed, field))
+        elif _ACRONYM.fullmatch(bare):  # among authors, the letters would be initials
+            ways += (DottedAcronym(".".join(bare), f) for f in _TOPICAL if field in ("any", f))
+        apart = self._interpreter.wording.dictionary.open_spellings(bare, words.language)
+        ways += (Phrase(two, field) for two in apart)
         if field == "any":
             ways += [*_identifiers(text), *self._series(text)]
         if field in ("any", "subject") and (named := self._named(text, words)):

@@ -1,19 +1,20 @@
 """A query's words as people type them, and all that stands for each in the records' languages."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress, groupby
+from itertools import chain, compress, groupby
 
 import numpy as np
 
 from crossvoc.core_vectors.term_space import pair_hashes
-from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector
+from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of
 from crossvoc.core_vectors.text.analysis import analyzer
+from crossvoc.core_vectors.text.variants import variants
 from crossvoc.core_vectors.tokens import Description, Tokens, hyphenated_words
 from crossvoc.federation.query.concepts import without
 from crossvoc.files.patterns import regex
-from crossvoc.sources.index.dictionary import Dictionary
+from crossvoc.sources.index.dictionary import Dictionary, plain_spellings
 from crossvoc.transformers.decisions import Key
 from crossvoc.transformers.mapper import Mapper
 from crossvoc.transformers.translation import SynonymGroup, slots
@@ -22,6 +23,7 @@ CORRECTED = 0.7  # what a word counts that is one slip away from the typed one
 MOST_CORRECTED = 4  # unknown words of one query; with more, it is in another language
 
 _LETTER = regex(r"(\w\w+[ -])([a-z])(?![\w'])")
+_GENDER_MARK = regex(r"(?<=\w\w\w)(?:(?:[*:_]|/-?)[iI]n(?:nen)?|(?<=[a-zß])Innen)\b")
 _NEIGHBOURS = regex(r"\b([^\W\d_]++)(?=(?: |-(?=\d))([^\W\d_]{3,}|\d+)\b)")
 
 
@@ -33,7 +35,7 @@ class Wording:
     """Those of the sources' records."""
 
     def typed(self, text: str, language: str) -> TermVector:
-        """The stems of a text. A word that the records have only as two, as "covid19", is two."""
+        """The stems of a text. A word that no record or label has is spelt as they spell it."""
         space, words = self.mapper.matrices.space, analyzer(language)
 
         def is_in_titles(two_words: str) -> bool:
@@ -47,13 +49,25 @@ class Wording:
                 return found[0]
             return name if found.end() == len(found.string) or is_in_titles(name) else found[0]
 
-        typed = space.located(words.vector(text := _LETTER.sub(capital, text)))
+        text = _LETTER.sub(capital, _GENDER_MARK.sub("", text) if words.language == "de" else text)
+        typed, has = space.located(words.vector(text)), self.dictionary.has
         unseen = compress(typed, ~space.is_known(space.columns_of(typed)))
-        unknown = [word.spelling for word in unseen if not self.dictionary.has(word.spelling)]
+        unknown = [word.spelling for word in unseen if not has(word.spelling)]
         for word in unknown if len(unknown) <= MOST_CORRECTED else ():
-            for two in filter(is_in_titles, self.dictionary.open_spellings(word, language)):
-                text = re.sub(rf"(?i)\b{word}\b", two, text)
+            apart = filter(is_in_titles, self.dictionary.open_spellings(word, language))
+            text = _replaced(text, word, next(chain(self._variants(word).values(), apart), word))
         return typed if text == typed.text else space.located(words.vector(text))
+
+    def respelt(self, typed: TermVector) -> Iterator[str]:
+        """The text as a label may have it: with the records' accents, or with a word's variant."""
+        space, text = self.mapper.matrices.space, typed.text
+        for word in typed if len(typed) <= MOST_CORRECTED else ():
+            if (column := space.column(word)) < len(space.ids):
+                usual = _with_accents(word.spelling, space.spellings[column])
+                text = _replaced(text, word.spelling, usual)
+            yield from (_replaced(typed.text, word.spelling, v) for v in variants(word.spelling))
+        if text != typed.text:
+            yield text
 
     def slots(
         self, typed: TermVector, banned: Collection[Key] = (), *, guesses: bool = True
@@ -63,7 +77,10 @@ class Wording:
         Corrections and cognates are `guesses`, which rank records and never make them match.
         """
         space, dictionary = self.mapper.matrices.space, self.dictionary
-        spelt = {word.id: dictionary.stems(word.spelling).tolist() for word in typed}
+        spelt = {
+            word.id: [*dictionary.stems(word.spelling).tolist(), *self._variants(word.spelling)]
+            for word in typed
+        }
         uses = space.uses[space.columns_of(typed)].tolist()
         unknown = [w for w, n in zip(typed, uses, strict=True) if not n and not spelt[w.id]]
         corrections = {}
@@ -109,6 +126,17 @@ class Wording:
 
         return {to: in_language(to) for to in self.languages}, corrections
 
+    def _variants(self, word: str) -> dict[int, str]:
+        """The `variants` of a word that records have in some form, by their stems' columns."""
+        space = self.mapper.matrices.space
+        found = {
+            space.column(term): other
+            for other in variants(word)
+            for scheme in self.languages
+            for term in analyzer(language_of(scheme) or "").vector(other)
+        }
+        return {column: other for column, other in found.items() if space.uses[column]}
+
     def _readings(
         self, typed: TermVector, uses: Sequence[float], further: dict[str, list[Term]]
     ) -> list[TermVector]:
@@ -130,3 +158,20 @@ class Wording:
         return [
             TermVector(scheme, tuple(own)) for scheme, own in groupby(words, lambda w: w.scheme)
         ]
+
+
+def _replaced(text: str, word: str, other: str) -> str:
+    return text if word == other else re.sub(rf"(?i)\b{re.escape(word)}\b", other, text)
+
+
+def _with_accents(word: str, model: str) -> str:
+    """A word without accents, given those of another form of it.
+
+    >>> _with_accents("kuenstliche", "künstlichen"), _with_accents("economies", "économie")
+    ('künstliche', 'économies')
+    """
+    if model.isascii() or not word.isascii():
+        return word
+    start = model[: max(n for n, letter in enumerate(model, 1) if not letter.isascii())]
+    plain = (each for each in reversed(plain_spellings(start)) if word.startswith(each))
+    return next((start + word[len(each) :] for each in plain), word)

@@ -1,4 +1,4 @@
-"""Words written as one or as two, and requests in whole sentences. A model wrote the records."""
+"""Words in their other spellings, and requests in whole sentences. A model wrote the records."""
 
 import pytest
 
@@ -17,6 +17,15 @@ TITLES = {
     "therapist": "The therapist at sea",
     "crime": "Tracing the rapist",
     "forget": "Lest we forget",
+    "british": "Labour in defence centres",
+    "american": "Labor and defense",
+    "grief": "Mourning at sea",
+    "dawn": "Morning at sea",
+    "dotted": "Ports of the U.S.",
+    "undotted": "US shipyards",
+    "research": "R&D at yards",
+    "letters": "Vitamin D, counted with R",
+    "printed": "3D hulls",
     "topic": "Harbours since 1945",
 }
 
@@ -24,7 +33,7 @@ TITLES = {
 @pytest.fixture(scope="module")
 def shelf(project_class, tmp_path_factory):
     records = [
-        {"id": id, "title": title, "language": "en", "year": 2000 + n}
+        {"id": id, "title": title, "language": "en", "year": 2000 + n, "authors": ["Siel, U. S."]}
         for n, (id, title) in enumerate(TITLES.items())
     ]
     return project_class(tmp_path_factory.mktemp("shelf")).sources(texts=records).built()
@@ -42,14 +51,23 @@ def shelf(project_class, tmp_path_factory):
         ("wild fires", {"fires"}),
         ("covid19", {"virus", "virus-too"}),
         ("COVID19 ports", {"virus"}),
-        ("ports -covid19", set()),
+        ("ports -covid19", {"dotted"}),
         ("F35", {"jet"}),
         ("CO-2", {"gas"}),
         ("therapist", {"therapist"}),
         ("for get", set()),
+        *((word, {"british", "american"}) for word in ("labour", "labor", "defence labor")),
+        ("center", {"british"}),
+        ("harbors 1945", {"topic"}),
+        ("labor -center", {"american"}),
+        ('"labour"', {"british"}),
+        ("mourning", {"grief"}),
+        *((word, {"dotted", "undotted"}) for word in ("US", "title:U.S.", "title:US")),
+        ("R&D", {"research"}),
+        ("3-D hulls", {"printed"}),
     ],
 )
-def test_a_word_is_the_same_written_as_one_or_as_two(shelf, query, ids):
+def test_a_word_is_met_by_its_other_spellings(shelf, query, ids):
     assert {hit.id for hit in shelf.search(query, language="en").hits if hit.match} == ids
 
 
@@ -80,3 +98,63 @@ def test_the_rewording_is_offered_and_finds_what_was_asked_for(shelf):
 @pytest.mark.parametrize("query", ["Harbours since 1945", "ports AND ferries 2005", "wildfires"])
 def test_a_title_or_a_query_with_operators_is_not_reworded(shelf, query):
     assert not shelf.search(query).suggestion
+
+
+@pytest.fixture(scope="module")
+def german(project_class, tmp_path_factory):
+    project = project_class(tmp_path_factory.mktemp("german"))
+    project.write("topics.csv", "notation,label\nT1,Ökologische Prüfung\nT2,Fotografie\n")
+    records = [
+        {"id": "teachers", "title": "Lehrer am Deich"},
+        {"id": "inside", "title": "Deiche von innen"},
+        {"id": "words", "title": "Ökologische Fragen einer Prüfung"},
+        {"id": "heading", "title": "Gutachten zum Watt", "topics": ["T1"]},
+        {"id": "pictures", "title": "Bilder vom Watt", "topics": ["T2"]},
+    ]
+    head = '[thesauri.topics]\npath = "topics.csv"\nlanguage = "de"\n'
+    return project.sources(head, texts=[r | {"language": "de"} for r in records]).built()
+
+
+@pytest.mark.parametrize("mark", ["*innen", ":innen", "_innen", "/-innen", "Innen", "*in"])
+def test_a_gender_mark_is_no_word(german, mark):
+    hits = german.search(f"Lehrer{mark}", language="de").hits
+    assert [hit.id for hit in hits if hit.match] == ["teachers"]
+
+
+@pytest.mark.parametrize(
+    ("query", "id"),
+    [("oekologische Pruefung", "T1"), ("okologische prufung", "T1"), ("Photografie", "T2")],
+)
+def test_a_heading_is_named_in_another_spelling(german, query, id):
+    concepts = german.search(query, language="de").concepts
+    assert [(concept.id, concept.weight) for concept in concepts] == [(id, 1)]
+
+
+def test_a_query_does_not_stand_for_a_concept_whose_equivalent_names_only_a_part(
+    project_class, tmp_path
+):
+    project = project_class(tmp_path)
+    project.write("topics.csv", "notation,label\nT1,Fisheries\nT2,Harbours\n")
+    project.write("others.csv", "notation,label\nO1,Herring\n")
+    project.write("links.csv", "source,relation,target\nT1,exact,O1\n")
+    titles = {"T1": "Herring quotas", "T2": "Granite breakwaters"}
+    taught = [{"title": title, "topics": [id]} for id, title in titles.items()] * 40
+    project.write("catalogue.jsonl", [{"id": str(n), **r} for n, r in enumerate(taught)])
+    head = """
+        [thesauri.topics]
+        path = "topics.csv"
+        [thesauri.others]
+        path = "others.csv"
+        [concordances.links]
+        path = "links.csv"
+        from = "topics"
+        to = "others"
+        [corpora.catalogue]
+        path = "catalogue.jsonl"
+    """
+    records = [
+        {"id": "there", "title": "Herring off Norway", "topics": ["T1"]},
+        {"id": "elsewhere", "title": "Nets off Chile", "topics": ["T1"]},
+    ]
+    result = project.sources(head, texts=records).built().search("herring Norway")
+    assert [(hit.id, hit.match) for hit in result.hits] == [("there", True), ("elsewhere", False)]

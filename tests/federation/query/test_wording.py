@@ -99,7 +99,7 @@ def test_a_short_querys_language_follows_the_indexed_words(shelf):
     ("query", "meant"),
     [
         ("harbuor", "harbour"),
-        ("Harbor dues", "harbour dues"),
+        ("Harbur dues", "harbour dues"),
         ("title:housng AND year:1990..", "title:housing AND year:1990.."),
         ('"harbuor dues"', '"harbour dues"'),
         ("harbour", ""),

@@ -1,0 +1,39 @@
+"""The other accepted spellings of a word: British and American, and German old and new."""
+
+from collections.abc import Iterator
+
+from crossvoc.files.patterns import regex
+
+_ANYWHERE = """
+    paedi/pedi paedo/pedo haem/hem anaes/anes anaem/anem gynaec/gynec archaeo/archeo palaeo/paleo
+    aetiol/etiol faeces/feces faecal/fecal mediaev/mediev oestr/estr oesoph/esoph oedem/edem
+    foetal/fetal foetus/fetus rrhoea/rrhea coeliac/celiac manoeuvre/maneuver programme/program
+    sulph/sulf aluminium/aluminum ageing/aging judgement/judgment mould/mold sceptic/skeptic
+    artefact/artifact enrolm/enrollm fulfilm/fulfillm counsellor/counselor jewellery/jewelry
+    plough/plow aeroplane/airplane photo/foto graphi/grafi phantas/fantas ifffa/iffa
+"""
+# What stands before, two spellings, and what follows. A rule may make a word that does not exist,
+# which no record then has. It must not make another word, as "morning" of "mourning".
+_RULES = [
+    ("(?<=...)", "our", "or", "(?:s|ed|ing|abl[ey]|al|ally|ers?|ites?|ful|less|hoods?)?$"),
+    ("(?<=...)", "is", "iz", "(?:e[sdr]?|ers|ing|able|ation.*)$"),
+    ("(?<=..l)", "ys", "yz", "(?:e[sdr]?|ers|ing)$"),
+    ("(?:(?<=cent)|(?<=met)|(?<=lit)|(?<=theat)|(?<=fib)|(?<=calib))", "re", "er", "s?$"),
+    ("(?:(?<=def)|(?<=off)|(?<=lic)|(?<=pret))", "enc", "ens", "(?:e|ing)"),
+    ("(?<=al)", "ogue", "og", "s?$"),
+    ("(?<=...)", "aemi", "emi", "[ac]$"),
+    ("(?<=..[ae]n)", "ti", "zi", "(?:al|ell)"),
+    *(("", *pair.split("/"), "") for pair in _ANYWHERE.split()),
+]
+_ANY = regex("|".join(f"{before}({a}|{b})(?={after})" for before, a, b, after in _RULES))
+
+
+def variants(word: str) -> Iterator[str]:
+    """Of a word in lower case, with one place spelt otherwise.
+
+    >>> [[*variants(word)] for word in ("harbours", "defense", "potenzial", "mourning")]
+    [['harbors'], ['defence'], ['potential'], []]
+    """
+    for found in _ANY.finditer(word):
+        _, one, other, _ = _RULES[(found.lastindex or 1) - 1]
+        yield word[: found.start()] + (other if found[0] == one else one) + word[found.end() :]
