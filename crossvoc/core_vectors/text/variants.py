@@ -1,4 +1,4 @@
-"""The other accepted spellings of a word: British and American, and German old and new."""
+"""The forms of a word that stemmers keep apart: regional or older spellings, and odd plurals."""
 
 from collections.abc import Iterator
 
@@ -12,13 +12,21 @@ _ANYWHERE = """
     artefact/artifact enrolm/enrollm fulfilm/fulfillm counsellor/counselor jewellery/jewelry
     plough/plow aeroplane/airplane photo/foto graphi/grafi phantas/fantas ifffa/iffa
 """
+_PLURALS = """
+    child/children mouse/mice louse/lice tooth/teeth foot/feet goose/geese wolf/wolves calf/calves
+    wife/wives knife/knives criterion/criteria phenomenon/phenomena bacterium/bacteria fungus/fungi
+    curriculum/curricula nucleus/nuclei stimulus/stimuli alga/algae larva/larvae
+    matrix/matrices appendix/appendices crisis/crises hypothesis/hypotheses
+    man/men woman/women fisherman/fishermen seaman/seamen workman/workmen craftsman/craftsmen
+"""
 # What stands before, two spellings, and what follows. A rule may make a word that does not exist,
 # which no record then has. It must not make another word, as "morning" of "mourning".
 _RULES = [
+    *(("^", *pair.split("/"), "$") for pair in _PLURALS.split()),
     ("(?<=...)", "our", "or", "(?:s|ed|ing|abl[ey]|al|ally|ers?|ites?|ful|less|hoods?)?$"),
     ("(?<=...)", "is", "iz", "(?:e[sdr]?|ers|ing|able|ation.*)$"),
     ("(?<=..l)", "ys", "yz", "(?:e[sdr]?|ers|ing)$"),
-    ("(?:(?<=cent)|(?<=met)|(?<=lit)|(?<=theat)|(?<=fib)|(?<=calib))", "re", "er", "s?$"),
+    ("(?:(?<=cent)|(?<=met)(?<!amet)|(?<=lit)|(?<=theat)|(?<=fib)|(?<=calib))", "re", "er", "s?$"),
     ("(?:(?<=def)|(?<=off)|(?<=lic)|(?<=pret))", "enc", "ens", "(?:e|ing)"),
     ("(?<=al)", "ogue", "og", "s?$"),
     ("(?<=...)", "aemi", "emi", "[ac]$"),
@@ -31,8 +39,8 @@ _ANY = regex("|".join(f"{before}({a}|{b})(?={after})" for before, a, b, after in
 def variants(word: str) -> Iterator[str]:
     """Of a word in lower case, with one place spelt otherwise.
 
-    >>> [[*variants(word)] for word in ("harbours", "defense", "potenzial", "mourning")]
-    [['harbors'], ['defence'], ['potential'], []]
+    >>> [[*variants(word)] for word in ("harbours", "defense", "potenzial", "mice", "mourning")]
+    [['harbors'], ['defence'], ['potential'], ['mouse'], []]
     """
     for found in _ANY.finditer(word):
         _, one, other, _ = _RULES[(found.lastindex or 1) - 1]

@@ -8,7 +8,7 @@ from itertools import chain, compress, groupby
 import numpy as np
 
 from crossvoc.core_vectors.term_space import pair_hashes
-from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of
+from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector
 from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.core_vectors.text.variants import variants
 from crossvoc.core_vectors.tokens import Description, Tokens, hyphenated_words
@@ -24,6 +24,7 @@ MOST_CORRECTED = 4  # unknown words of one query; with more, it is in another la
 
 _LETTER = regex(r"(\w\w+[ -])([a-z])(?![\w'])")
 _GENDER_MARK = regex(r"(?<=\w\w\w)(?:(?:[*:_]|/-?)[iI]n(?:nen)?|(?<=[a-zß])Innen)\b")
+_HYPHEN = regex(r"(?<=[^\W\d])[-–](?=[^\W\d])")
 _NEIGHBOURS = regex(r"\b([^\W\d_]++)(?=(?: |-(?=\d))([^\W\d_]{3,}|\d+)\b)")
 
 
@@ -55,19 +56,18 @@ class Wording:
         unknown = [word.spelling for word in unseen if not has(word.spelling)]
         for word in unknown if len(unknown) <= MOST_CORRECTED else ():
             apart = filter(is_in_titles, self.dictionary.open_spellings(word, language))
-            text = _replaced(text, word, next(chain(self._variants(word).values(), apart), word))
+            text = _replaced(text, word, next(chain(self.dictionary.variants(word), apart), word))
         return typed if text == typed.text else space.located(words.vector(text))
 
     def respelt(self, typed: TermVector) -> Iterator[str]:
-        """The text as a label may have it: with the records' accents, or with a word's variant."""
+        """The text as a label may have it: with a word's variant, or accents and no hyphens."""
         space, text = self.mapper.matrices.space, typed.text
         for word in typed if len(typed) <= MOST_CORRECTED else ():
             if (column := space.column(word)) < len(space.ids):
                 usual = _with_accents(word.spelling, space.spellings[column])
                 text = _replaced(text, word.spelling, usual)
             yield from (_replaced(typed.text, word.spelling, v) for v in variants(word.spelling))
-        if text != typed.text:
-            yield text
+        yield from sorted({text, _HYPHEN.sub(" ", text)} - {typed.text})
 
     def slots(
         self, typed: TermVector, banned: Collection[Key] = (), *, guesses: bool = True
@@ -77,10 +77,7 @@ class Wording:
         Corrections and cognates are `guesses`, which rank records and never make them match.
         """
         space, dictionary = self.mapper.matrices.space, self.dictionary
-        spelt = {
-            word.id: [*dictionary.stems(word.spelling).tolist(), *self._variants(word.spelling)]
-            for word in typed
-        }
+        spelt = {word.id: dictionary.stems(word.spelling).tolist() for word in typed}
         uses = space.uses[space.columns_of(typed)].tolist()
         unknown = [w for w, n in zip(typed, uses, strict=True) if not n and not spelt[w.id]]
         corrections = {}
@@ -125,17 +122,6 @@ class Wording:
             return tuple(found)
 
         return {to: in_language(to) for to in self.languages}, corrections
-
-    def _variants(self, word: str) -> dict[int, str]:
-        """The `variants` of a word that records have in some form, by their stems' columns."""
-        space = self.mapper.matrices.space
-        found = {
-            space.column(term): other
-            for other in variants(word)
-            for scheme in self.languages
-            for term in analyzer(language_of(scheme) or "").vector(other)
-        }
-        return {column: other for column, other in found.items() if space.uses[column]}
 
     def _readings(
         self, typed: TermVector, uses: Sequence[float], further: dict[str, list[Term]]

@@ -14,6 +14,7 @@ from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.term_vector import language_of
 from crossvoc.core_vectors.text.analysis import analyzer, fold, unaccented, words
 from crossvoc.core_vectors.text.spelling import COMPOUNDING, SHORTEST_PART
+from crossvoc.core_vectors.text.variants import variants
 from crossvoc.core_vectors.tokens import WORD_FIELDS, Tokens, hyphenated_words
 from crossvoc.core_vectors.vocabulary import Strings, Vocabulary
 from crossvoc.files.patterns import regex
@@ -35,7 +36,7 @@ LONGEST_WORD = 40  # that is corrected, or cut in two
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _SPELT_UMLAUT = regex("|".join(_UMLAUTS.values()))
-_NUMBERED = regex(r"([^\W\d_]+)\d{1,4}")
+_NUMBERED = regex(r"([^\W\d_]+)\d{1,4}|(\d{1,4})[^\W\d_]")
 _WILDCARDS = {"*": ".*", "?": ".", "#": ".?"}
 
 
@@ -146,10 +147,14 @@ class Dictionary(Stored):
         return _fitting(self.words, leaf, 1)
 
     def stems(self, word: str) -> Places:
-        """The columns of all that is written so, in any language and with any accents."""
-        return sparse.summed(
-            self.terms, sparse.Sparse.of(self.numbers(self._spelt(word, split=False)))
-        ).at
+        """The columns of the word and its `variants`, in any language and with any accents."""
+        ways = (self._spelt(each, split=False) for each in (word, *self.variants(word)))
+        return sparse.summed(self.terms, sparse.Sparse.of(self.numbers(joined(AnyOf, ways)))).at
+
+    def variants(self, word: str) -> list[str]:
+        """Those that records have, also as singular or plural. A stem would meet other words."""
+        forms = (each for v in variants(word) for each in (v, f"{v}s", v.removesuffix("s")))
+        return list(filter(self.has, dict.fromkeys(forms)))
 
     def has(self, word: str) -> bool:
         return self.words.place(unaccented(word)) > 0
@@ -160,7 +165,7 @@ class Dictionary(Stored):
         A language that writes compounds as one word has the parts of these indexed instead.
         """
         if numbered := _NUMBERED.fullmatch(word):
-            cuts: Iterable[int] = [numbered.end(1)]
+            cuts: Iterable[int] = [len(numbered[1] or numbered[2])]
         elif word.isalpha() and len(word) <= LONGEST_WORD and language not in COMPOUNDING:
             cuts = range(SHORTEST_PART, len(word) - SHORTEST_PART + 1)
         else:

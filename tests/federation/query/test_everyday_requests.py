@@ -26,6 +26,8 @@ TITLES = {
     "research": "R&D at yards",
     "letters": "Vitamin D, counted with R",
     "printed": "3D hulls",
+    "crew": "Women on trawlers",
+    "pensions": "401(k) plans",
     "topic": "Harbours since 1945",
 }
 
@@ -63,6 +65,8 @@ def shelf(project_class, tmp_path_factory):
         ('"labour"', {"british"}),
         ("mourning", {"grief"}),
         *((word, {"dotted", "undotted"}) for word in ("US", "title:U.S.", "title:US")),
+        ("woman", {"crew"}),
+        ("401k", {"pensions"}),
         ("R&D", {"research"}),
         ("3-D hulls", {"printed"}),
     ],
@@ -123,7 +127,7 @@ def test_a_gender_mark_is_no_word(german, mark):
 
 @pytest.mark.parametrize(
     ("query", "id"),
-    [("oekologische Pruefung", "T1"), ("okologische prufung", "T1"), ("Photografie", "T2")],
+    [("oekologische Pruefung", "T1"), ("okologische-prufung", "T1"), ("Photografie", "T2")],
 )
 def test_a_heading_is_named_in_another_spelling(german, query, id):
     concepts = german.search(query, language="de").concepts
