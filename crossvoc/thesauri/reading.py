@@ -17,6 +17,7 @@ from crossvoc.thesauri.formats import (
     jskos,
     mapping_tables,
     mesh,
+    obo,
     rdf,
     skos_mappings,
     sssom,
@@ -84,6 +85,8 @@ def _read_concepts(
         concept_tables.read_concepts(member, facts, columns)
     elif format is FileFormat.TERM_LIST:
         term_lists.read_concepts(member, facts)
+    elif format is FileFormat.OBO:
+        obo.read_concepts(member, facts)
     elif format is FileFormat.JSON_TREE:
         for place, value in json_values(member):
             trees.read_concepts(value, place, facts)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from crossvoc.files.errors import Notes
 from crossvoc.files.members import Member
-from crossvoc.thesauri.formats import term_lists, trees
+from crossvoc.thesauri.formats import obo, term_lists, trees
 from crossvoc.thesauri.formats.facts import Facts
 
 DISPLAY = """Disasters
@@ -45,7 +45,36 @@ ROWS = [
     {"code": "B", "label": "Flash floods", "parent": {"code": "A1"}},
     {"code": "C", "label": "Storms", "parent": {"code": "A", "label": "Disasters"}},
 ]
+OBO = r"""format-version: 1.2
+
+[Term]
+id: DS:1
+name: Disasters
+
+[Term]
+id: DS:2
+name: Floods ! of rivers
+synonym: "Inundations" EXACT [DS:editors]
+synonym: "High water" BROAD []
+is_a: DS:1 {source="DS:editors"} ! Disasters
+
+[Term]
+id: DS:3
+name: Flash\Wfloods
+is_obsolete: false
+relationship: part_of DS:2 ! Floods
+
+[Typedef]
+id: part_of
+name: part of
+
+[Term]
+id: DS:4
+name: Storms
+is_a: DS:1
+"""
 FILES = {
+    "terms.obo": OBO,
     "display.txt": DISPLAY,
     "levels.txt": "Disasters\nNT1 Floods\n NT2 Flash floods\nNT1 Storms\nFloods\n UF Inundations",
     "tabs.txt": "Disasters\n\tFloods\n\t\t{Inundations}\n\t\tFlash floods\n\tStorms\n",
@@ -100,6 +129,13 @@ def test_a_code_with_no_label_stays_and_an_unknown_key_is_named_once(concepts, n
     assert line.startswith("keys that are not used: 1")
 
 
+def test_an_obsolete_term_of_an_ontology_keeps_its_replacement(concepts):
+    old = concepts("a.obo", OBO + "[Term]\nid: DS:5\nis_obsolete: true\nreplaced_by: DS:4\n")[
+        "DS:5"
+    ]
+    assert (old.deprecated, old.replaced_by) == (True, ("DS:4",))
+
+
 def test_notes_that_are_not_read_are_counted(concepts, notes):
     concepts("display.txt", DISPLAY)
     [line] = notes.lines()
@@ -123,12 +159,23 @@ KEYS = st.sampled_from(["id", "name", "label", "children", "BT", "type", "en", "
 LEAVES = st.none() | st.integers() | st.sampled_from(["", "BT", "UF", "a", "b c"])
 VALUES = st.recursive(LEAVES, lambda inner: st.lists(inner) | st.dictionaries(KEYS, inner))
 LINES = st.lists(st.sampled_from(["a", " b", "BT a", " NT2 c", "UF ;", "{x}", "\t{y}", "1 d", "-"]))
+TAGS_OF_OBO = [
+    "[Term]",
+    "[x]",
+    "id:",
+    "id: a",
+    "is_a: a",
+    "name: \\",
+    'synonym: "',
+    "relationship:",
+]
 
 
 @settings(derandomize=True, max_examples=150)
-@given(VALUES, LINES)
-def test_any_tree_or_list_gives_concepts_that_are_not_their_own_parents(value, lines):
+@given(VALUES, LINES, st.lists(st.sampled_from(TAGS_OF_OBO)))
+def test_any_tree_or_list_gives_concepts_that_are_not_their_own_parents(value, lines, tags):
     facts, member = Facts("en", Notes()), Member.of("\n".join(["a", *lines]).encode(), "a.txt")
     trees.read_concepts(value, member.place(), facts)
     term_lists.read_concepts(member, facts)
+    obo.read_concepts(Member.of("\n".join(["[Term]", *tags]).encode(), "a.obo"), facts)
     assert all(own.id and own.id not in own.broader for own in facts.concepts())

@@ -209,7 +209,7 @@ def _roles(member: Member, headers: list[str], rows: list[list[str]]) -> Iterato
         r'"(prefLabel|memberSet)"', start := opening(member)
     ):
         yield "concordance" if "memberSet" in start else "thesaurus"
-    elif format is FileFormat.TERM_LIST or (
+    elif format in (FileFormat.TERM_LIST, FileFormat.OBO) or (
         format in _TREES and _names_concepts(set(map(header_key, headers)))
     ):
         yield from ("thesaurus", "records")

@@ -10,10 +10,11 @@ from crossvoc.files.members import Member
 from crossvoc.sources.formats.fields import LAYOUTS, FieldNames, meanings
 from crossvoc.sources.formats.headings import datacite_heading
 from crossvoc.sources.formats.json_stream import streamed_values
+from crossvoc.sources.formats.json_tables import rows_of_columns, table_rows, with_headers
 from crossvoc.sources.formats.names import CSL, DATACITE_JSON, OPENALEX, Export
 from crossvoc.sources.formats.reading import ReadingContext
 from crossvoc.sources.formats.rows import Columns, can_be_found, no_fields
-from crossvoc.sources.formats.values import key_language, plain
+from crossvoc.sources.formats.values import plain
 from crossvoc.sources.formats.versions import Version
 from crossvoc.sources.record import Record
 
@@ -46,9 +47,6 @@ def object_records(
 
             yield from marc_in_json(value, f"{reading.name(member)}#{number}", reading, place)
             continue
-        if number == 1 and not export and _is_by_column(value):
-            remedy = 'save a data frame with orient="records"'
-            reading.notes.add("objects that look like columns but are one record", place, remedy)
         names = _paths(export, tuple(value)) if export else tuple(value)
         layout = columns.layout(export, names, names, place)
         value_at = partial(_at, export, value) if export else value.get
@@ -71,13 +69,6 @@ def objects_of(values: Values, member: Member) -> Iterator[Any]:
     """What stands in the place of each record, out of whatever is wrapped around it."""
     fields = FieldNames(ReadingContext("en"), member.place())
     return (value for _, value in _objects(values(member), fields))
-
-
-def _is_by_column(value: dict[str, Any]) -> bool:
-    """Whether each key has the same number of values, as in a data frame's default JSON."""
-    sizes = {len(it) if isinstance(it, list | dict) else 0 for it in value.values()}
-    keys = (key for it in value.values() if isinstance(it, dict) for key in it)
-    return len(sizes) == 1 and min(sizes) > 1 and not any(map(key_language, keys))
 
 
 def _export_of(value: dict[str, Any]) -> Export | None:
@@ -111,12 +102,15 @@ def _objects(
     values: Iterator[tuple[Place, Any, bool]], fields: FieldNames
 ) -> Iterator[tuple[Place, Any]]:
     """What should be a record, or the InputError that stands in its place."""
-    for place, value, alone in values:
-        inner = _in_a_response(value) if isinstance(value, dict) else None
-        if inner is None and alone:
-            inner = _wrapped(value, fields)
-        for own, item in [(place, value)] if inner is None else items(inner, str(place)):
-            yield own, _out_of_envelope(item, fields)
+
+    def unwrapped() -> Iterator[tuple[Place, Any]]:
+        for place, value, alone in values:
+            inner = _in_a_response(value) if isinstance(value, dict) else None
+            if inner is None and alone:
+                inner = _wrapped(value, fields)
+            yield from [(place, value)] if inner is None else items(inner, str(place))
+
+    return ((place, _out_of_envelope(item, fields)) for place, item in with_headers(unwrapped()))
 
 
 def _out_of_envelope(item: Any, fields: FieldNames) -> Any:
@@ -155,7 +149,7 @@ def _in_a_response(value: dict[str, Any]) -> list[Any] | None:
 
 
 def _wrapped(value: Any, fields: FieldNames) -> list[Any] | None:
-    """The records that an export keeps under a key such as "items", or under their ids."""
+    """The records that an export keeps under a key such as "items", their ids, or as a table."""
     if not isinstance(value, dict) or _export_of(value):
         return None
 
@@ -168,6 +162,8 @@ def _wrapped(value: Any, fields: FieldNames) -> list[Any] | None:
     ]
     if others and len(others) == len(value) and all(map(is_record, others)):
         return [{"id": id} | item for id, item in value.items()]
+    if rows := table_rows(value) or (_is_a_record(value, fields) and rows_of_columns(value)):
+        return rows
     if is_record(value) and "id" in value:
         return None
     lists = (inner if isinstance(inner, list) else _wrapped(inner, fields) for inner in others)

@@ -24,6 +24,7 @@ _URI, _LABEL = re.compile(r'"(uri|notation)"'), re.compile(r'"(label|name|title)
 class FileFormat(Enum):
     TABLE = auto()
     TERM_LIST = auto()
+    OBO = auto()
     JSON_TREE = auto()
     XML_TREE = auto()
     TURTLE = auto()
@@ -51,6 +52,8 @@ def format_of(member: Member) -> FileFormat | None:
     if member.suffix == ".nq":
         return FileFormat.N_QUADS
     start = opening(member)
+    if member.suffix == ".obo" or start.startswith("format-version:"):
+        return FileFormat.OBO
     if _XML.match(start) and member.suffix not in (".html", ".htm", ".md", ".dtd", ".xsd"):
         return _xml_format(member, start)
     if member.suffix in _TURTLE_SUFFIXES or _TURTLE.search(start):

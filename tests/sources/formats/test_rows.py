@@ -4,6 +4,7 @@ import json
 import zipfile
 
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -227,18 +228,46 @@ def test_an_empty_cell_that_is_guarded_as_text_is_empty(read, notes):
     assert ([record.isbn for record in found], notes.counts) == ([("9780306406157",), ()], {})
 
 
+ROWS = [["a", "Dikes", 2020], ["b", "Weirs", 2021]]
+HEADER = ["id", "title", "year"]
+FRAME = pd.DataFrame(ROWS, columns=HEADER)
+BINDINGS = [
+    {key: {"type": "literal", "value": str(cell)} for key, cell in zip(HEADER, row, strict=True)}
+    for row in ROWS
+]
+
+
 @pytest.mark.parametrize(
-    ("content", "warns"),
+    "content",
     [
-        ({"title": {"0": "Dikes", "1": "Weirs"}, "year": {"0": 2020, "1": 2021}}, True),
-        ({"title": ["Dikes", "Weirs"], "year": [2020, 2021]}, True),
-        ({"title": {"en": "Dikes", "de": "Deiche"}}, False),
-        ({"title": "Dikes", "authors": ["Lind", "Roy"]}, False),
+        *(FRAME.to_json(orient=orient) for orient in ("columns", "split", "index", "table")),
+        json.dumps(FRAME.to_dict("list")),
+        json.dumps([HEADER, *ROWS]),
+        json.dumps({"range": "A1:C3", "majorDimension": "ROWS", "values": [HEADER, *ROWS]}),
+        json.dumps({"head": {"vars": HEADER}, "results": {"bindings": BINDINGS}}),
     ],
 )
-def test_a_table_saved_column_by_column_is_named(read, notes, content, warns):
-    read({"a.json": json.dumps(content)})
-    assert any('orient="records"' in line for line in notes.lines()) == warns
+def test_a_table_in_json_gives_a_record_for_each_row(read, content):
+    assert [[each.id, each.title, each.year] for each in read({"a.json": content})] == ROWS
+
+
+@pytest.mark.parametrize(
+    "content",
+    [{"title": {"en": "Dikes", "de": "Deiche"}}, {"title": "Dikes", "authors": ["Lind", "Roy"]}],
+)
+def test_one_record_with_lists_or_languages_is_no_table(read, content):
+    assert [each.title for each in read({"a.json": json.dumps(content)})] == ["Dikes"]
+
+
+def test_a_column_in_json_may_lack_a_row(read):
+    content = {"year": {"1": 2021}, "title": {"0": "Dikes", "1": "Weirs"}}
+    found = read({"a.json": json.dumps(content)})
+    assert {(each.title, each.year) for each in found} == {("Dikes", None), ("Weirs", 2021)}
+
+
+def test_a_row_in_json_with_too_many_cells_is_named(read, notes):
+    found = read({"a.json": json.dumps([HEADER, ROWS[0], [*ROWS[1], "more"]])})
+    assert (len(found), "more cells than the header" in str(notes.lines())) == (1, True)
 
 
 @pytest.mark.parametrize(
