@@ -123,6 +123,8 @@ def decimal_mark(
         if len(fitting) == 1:
             proof.setdefault(fitting[0], (cell, line))
         elif fitting and (written := found["digits"].strip("0123456789'’ ")):
+            if written == "," and found["before"] in ("$", "£", "¥"):
+                continue  # $1,200 is no price with three decimals
             sure = found["exponent"] or (typed and written == ".")
             (proof if sure else doubt).setdefault(written, (cell, line))
     if len(proof) == 2:

@@ -55,11 +55,16 @@ _FORMS = [
 _GROUPED_YEAR = regex(r"^([12])[,. ](\d{3})$")  # a year that was formatted as an amount
 _SPAN = regex(rf"{_YEAR} ?[-/–] ?(?P<end>\d\d|\d{{4}})")
 _YEAR_LAST = regex(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?{_YEAR}")
-_SHORT_YEAR = regex(r"\d\d?([-/.])\d\d?\1\d\d|(?:\d\d?[- ])?(?P<name>[^\W\d]+)[- ]\d\d")
+_SHORT_YEAR = regex(
+    r"\d\d?([-/.])\d\d?\1\d\d|(?:\d\d?[- ]|mat |ytd )?(?P<name>[^\W\d]+)(?:[- ]| ?['’])\d\d"
+    r"|(?:q[1-4]|h[12])(?: | ?['’])\d\d|(?:[1-4]q|fy) ?['’]?\d\d"
+)
 _NOISE = regex(
     r"[t ]\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?$"  # the time of day
     r"|(?<=^\d{4})\.0(?= )"  # "1960.0 Jan", from a column of years that was saved as floats
     r"|^fy ?(?=\d{4}(\D{0,2}|[-/–]\d+)$)|(?<=^\d{4}) ?fy$"  # a fiscal year, but none of its parts
+    r"|^(wave|welle|vague|round) ?\d+ ?[(:,–-] ?|(?<=\d{4})\)$"  # "Wave 2 (April 2023)"
+    r"|^(week ending|w/e) "
     r"| \[yr\w+\]$"  # the World Bank's "1990 [YR1990]"
     r"| ?(\*+|\(\w\))$|(?<=\d) ?[pef]$"  # a footnote; provisional, estimate, forecast
 )

@@ -25,6 +25,9 @@ def read(*written, order=None):
         ("2020-W05", "2020W05|2020-W5|2020U05"),
         ("2020-03-15", "20200315|2020/3/15|15.03.2020|3/15/2020|15 March 2020|Mar 15, 2020"),
         ("2020-03-15", "2020-03-15T00:00:00Z|2020M03D15|15-Mar-2020|3/15/2020 12:00 AM"),
+        ("2020-03", "Wave 2 (March 2020)|Welle 12: März 2020|Round 3 - 03/2020"),
+        ("2020-03-15", "Week ending 15 March 2020|w/e 2020-03-15"),
+        (None, "Wave 2|Sales (2020)|Q1_22|Q5 22"),
         ("2019/2020", "2019/20|2019-2020|2019–20"),
         (None, "|Total|2020-13|2020-02-30|31/02/2020|2822|2020Q5|43831|2020-W54"),
     ],
@@ -53,7 +56,7 @@ def test_the_whole_column_tells_fiscal_years_from_months():
         (["01/02/2024", "01/03/2024"], "line 2.*dates = "),
         (["13/02/2024", "02/13/2024"], "in one way"),
         (["1/1/62"], "four digits"),
-        (["Jan-62"], "four digits"),
+        *(([w], "four digits") for w in ("Jan-62", "Q1 22", "H2'22", "3Q22", "FY22", "MAT Dec 21")),
     ],
 )
 def test_doubt_is_refused(written, message):
