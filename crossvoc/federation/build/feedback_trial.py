@@ -7,7 +7,7 @@ from crossvoc.federation.query import parse
 from crossvoc.federation.ranking import merges
 from crossvoc.federation.search.matching import match
 from crossvoc.federation.search.options import Options
-from crossvoc.federation.search.reading import interpret
+from crossvoc.federation.search.plan import interpret
 from crossvoc.federation.search.scoring import signals_of
 from crossvoc.federation.store.model_files import Tuning
 from crossvoc.federation.store.snapshot import Snapshot
@@ -24,13 +24,13 @@ def with_feedback(snapshot: Snapshot) -> Tuning:
     for key, judged in list(network.queries.items())[: MOST_QUERIES * bool(snapshot.local)]:
         if not (relevant := judged.rows.at[judged.rows.values > 0]).size:
             continue
-        reading = interpret(
+        plan = interpret(
             snapshot, parse(judged.text, snapshot.thesauri), options.but(language=judged.language)
         )
-        found = match(snapshot, reading, options)
-        hidden = network.hidden(key, reading.meaning.typed, generalises=True, blind=True)
+        found = match(snapshot, plan, options)
+        hidden = network.hidden(key, plan.meaning.typed, generalises=True, blind=True)
         plain, improved = (
-            signals_of(snapshot, reading, found, options, h)
+            signals_of(snapshot, plan, found, options, h)
             for h in (hidden.where(hidden.at < 0), hidden)
         )
         good = np.isin(np.arange(len(found.pool)), relevant).astype(np.float32)

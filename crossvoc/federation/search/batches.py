@@ -38,7 +38,7 @@ def run(snapshot: Snapshot, queries: Mapping[str, str], options: Options) -> Run
                 listed.setdefault(found.id(copy), row)
         lines, said = list(listed.items())[options.offset : end], {}
         if options.explain:
-            labeller = Labeller(snapshot.thesauri, ranking.reading.meaning.language)
+            labeller = Labeller(snapshot.thesauri, ranking.plan.meaning.language)
             trails = reasons(ranking, subjects_of(ranking, rows))
             said = {
                 id: labeller.trail(trails[row][0]).text if trails[row] else "" for id, row in lines

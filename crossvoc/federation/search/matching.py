@@ -15,7 +15,7 @@ from crossvoc.federation.search.conditions import Conditions
 from crossvoc.federation.search.hit_subjects import hit_subjects
 from crossvoc.federation.search.known_items import Known, known_items
 from crossvoc.federation.search.options import Options
-from crossvoc.federation.search.reading import Reading
+from crossvoc.federation.search.plan import QueryPlan
 from crossvoc.federation.search.result_set import Fetched, ResultSet
 from crossvoc.federation.search.sets import sets_of
 from crossvoc.federation.store.members import Remote
@@ -34,15 +34,15 @@ MOST_REQUIRED_WORDS = 8
 
 
 def match(
-    snapshot: Snapshot, reading: Reading, options: Options, silent: Container[str] = ()
+    snapshot: Snapshot, plan: QueryPlan, options: Options, silent: Container[str] = ()
 ) -> ResultSet:
     members, index = options.members(snapshot), snapshot.index
-    conditions = Conditions(snapshot, reading.mapper, options.min_probability)
+    conditions = Conditions(snapshot, plan.mapper, options.min_probability)
     servers = [m for m in members if isinstance(m, Remote) and not options.since_build]
-    server_queries = [_server_query(server, reading, conditions, options) for server in servers]
+    server_queries = [_server_query(server, plan, conditions, options) for server in servers]
     replies = ask(server_queries, snapshot.thesauri, options, silent)
 
-    trees = [reading.required, *filter(None, [reading.bare])]
+    trees = [plan.required, *filter(None, [plan.bare])]
     (required, *bare), chosen, faults = sets_of(conditions, trees, members, silent)
     if options.since_build:
         added = index.boolean.with_value([ADDED] * snapshot.manifest.is_new)
@@ -50,7 +50,7 @@ def match(
     allowed = matches = required & chosen
     if bare:
         matches = bare[0]
-        matches[_named_matches(reading, reading.known)] = True
+        matches[_named_matches(plan, plan.known)] = True
         matches = index.works.spread(matches) & allowed
     found = ResultSet(
         snapshot,
@@ -59,15 +59,15 @@ def match(
         index.works,
         matches,
         allowed,
-        reading.known,
+        plan.known,
         faults,
     )
-    return _with_servers(found, reading, replies(), options.min_probability) if servers else found
+    return _with_servers(found, plan, replies(), options.min_probability) if servers else found
 
 
-def _named_matches(reading: Reading, known: Sequence[Known]) -> Places:
+def _named_matches(plan: QueryPlan, known: Sequence[Known]) -> Places:
     """A record that several bare words name is a match, even if it lacks one of them."""
-    rows = (each.rows for each in known if _may_be_a_name(reading.query))
+    rows = (each.rows for each in known if _may_be_a_name(plan.query))
     return np.concatenate([np.zeros(0, np.int32), *rows])
 
 
@@ -76,29 +76,29 @@ def _may_be_a_name(query: Query) -> bool:
 
 
 def _server_query(
-    server: Remote, reading: Reading, conditions: Conditions, options: Options
+    server: Remote, plan: QueryPlan, conditions: Conditions, options: Options
 ) -> ServerQuery:
     """One request for the matches, and one for the related records. A long query has only one."""
-    profile, meaning = server.profile, reading.meaning
-    ranked = ranked_terms(meaning, expansion(reading.mapper, meaning, profile.schemes))
-    required = conditions.for_server(reading.required, profile)
+    profile, meaning = server.profile, plan.meaning
+    ranked = ranked_terms(meaning, expansion(plan.mapper, meaning, profile.schemes))
+    required = conditions.for_server(plan.required, profile)
     order = options.sort if options.sort in ("newest", "oldest") else None
     matches = Request(ranked, required, options.depth, ranked_optional=True, order=order)
-    if reading.bare is None:
+    if plan.bare is None:
         return ServerQuery(server, matches)
-    bare = conditions.for_server(reading.bare, profile)
+    bare = conditions.for_server(plan.bare, profile)
     if meaning.is_record or len(meaning.typed) > MOST_REQUIRED_WORDS:
         best = Request(ranked, None if required == AllOf(()) else required, options.depth)
         return ServerQuery(server, best, sieve=bare)
     related = Request(ranked, joined(AllOf, [Not(bare), required]), options.depth)
     matches = replace(matches, condition=joined(AllOf, [bare, required]))
     return ServerQuery(
-        server, matches, related if options.related or _may_be_a_name(reading.query) else None
+        server, matches, related if options.related or _may_be_a_name(plan.query) else None
     )
 
 
 def _with_servers(
-    local: ResultSet, reading: Reading, replies: Sequence[Reply], cut: float
+    local: ResultSet, plan: QueryPlan, replies: Sequence[Reply], cut: float
 ) -> ResultSet:
     """Their hits are inferred in one batch, and from there on are like any others."""
     snapshot, fetched = local.snapshot, list[Fetched]()
@@ -116,7 +116,7 @@ def _with_servers(
         Entries.of(records),
         np.array([record.series is not None for record in records]),
     )
-    schemes = {term.scheme for term in reading.meaning.concepts if reading.mapper.has_all_methods}
+    schemes = {term.scheme for term in plan.meaning.concepts if plan.mapper.has_all_methods}
     subjects = hit_subjects(model, fetched, entries.tokens, schemes)
     index = InvertedIndex.of_tokens([entries.tokens], subjects, is_series, model.matrices)
     pool = Pool(
@@ -127,16 +127,14 @@ def _with_servers(
     )
     works = Works(np.append(local.works.first_rows, _first_rows(snapshot, fetched)))
     allowed = np.append(local.allowed, np.ones(len(fetched), bool))
-    known = (*local.known, *_known_among(fetched, entries, reading, len(local.matches)))
+    known = (*local.known, *_known_among(fetched, entries, plan, len(local.matches)))
     early = np.append(local.matches, [each.is_match and each.is_ranked for each in fetched])
-    if _may_be_a_name(reading.query):  # several words are also met by the concept that they mean
-        meant = model.matrices.space.columns_of(
-            [*reading.meaning.named, *reading.meaning.stands_for]
-        )
+    if _may_be_a_name(plan.query):  # several words are also met by the concept that they mean
+        meant = model.matrices.space.columns_of([*plan.meaning.named, *plan.meaning.stands_for])
         meets = np.isin(subjects.indices, meant) & (subjects.data >= np.float32(cut))
         rows = sparse.row_numbers(subjects)[meets].tolist()
         early[[len(local.matches) + row for row in rows if fetched[row].is_ranked]] = True
-    early[_named_matches(reading, known[len(local.known) :])] = True
+    early[_named_matches(plan, known[len(local.known) :])] = True
     matches = (
         works.spread(early | np.append(local.matches, [each.is_match for each in fetched]))
         & allowed
@@ -156,13 +154,13 @@ def _with_servers(
 
 
 def _known_among(
-    fetched: Sequence[Fetched], entries: Entries, reading: Reading, start: int
+    fetched: Sequence[Fetched], entries: Entries, plan: QueryPlan, start: int
 ) -> list[Known]:
     """The ranked hits that the query names outright. Their rows begin at `start`."""
-    if not reading.query.text or reading.meaning.is_record:
+    if not plan.query.text or plan.meaning.is_record:
         return []
-    boolean = BooleanIndex.of([entries], {}, LabelTokens.own(), reading.mapper.matrices)
-    found = known_items(boolean, reading.query.text, reading.meaning, lambda n: fetched[n].record)
+    boolean = BooleanIndex.of([entries], {}, LabelTokens.own(), plan.mapper.matrices)
+    found = known_items(boolean, plan.query.text, plan.meaning, lambda n: fetched[n].record)
     is_ranked = np.array([each.is_ranked for each in fetched])
     return [each._replace(rows=start + each.rows[is_ranked[each.rows]]) for each in found]
 

@@ -21,13 +21,10 @@ MOST_OPERANDS, MOST_TERMS = 50, 30  # that are reported
 
 
 def operand_reports(ranking: Ranking, options: Options, labeller: Labeller) -> list[OperandReport]:
-    reading, snapshot = ranking.reading, ranking.found.snapshot
-    conditions = Conditions(snapshot, reading.mapper, options.min_probability)
+    plan, snapshot = ranking.plan, ranking.found.snapshot
+    conditions = Conditions(snapshot, plan.mapper, options.min_probability)
     operands = {
-        leaf.text: leaf
-        for tree in (reading.bare, reading.required)
-        if tree
-        for leaf, _ in leaves(tree)
+        leaf.text: leaf for tree in (plan.bare, plan.required) if tree for leaf, _ in leaves(tree)
     }
     reported = list(operands.values())[:MOST_OPERANDS]
     silent = [
@@ -36,7 +33,7 @@ def operand_reports(ranking: Ranking, options: Options, labeller: Labeller) -> l
     masks, chosen, _ = sets_of(conditions, reported, ranking.found.members, silent)
 
     def report(operand: Operand, meets: Mask) -> OperandReport:
-        parts = list(_parts(operand.condition, reading.mapper.has_all_methods))
+        parts = list(_parts(operand.condition, plan.mapper.has_all_methods))
         terms = {term[:2]: term for term in parts if isinstance(term, Term)}
         inferred = [term for each in parts if isinstance(each, Unindexed) for term in each.named]
         words = [term for term in terms.values() if language_of(term.scheme)]

@@ -13,7 +13,7 @@ from crossvoc.federation.search.facets import facets
 from crossvoc.federation.search.matching import match
 from crossvoc.federation.search.operand_reports import operand_reports
 from crossvoc.federation.search.options import Options
-from crossvoc.federation.search.reading import interpret
+from crossvoc.federation.search.plan import interpret
 from crossvoc.federation.search.reasons import Subject, reasons, subjects_of
 from crossvoc.federation.search.search import Ranking
 from crossvoc.federation.search.series_hits import language_warnings, summary_of, understood
@@ -26,12 +26,12 @@ FEW, FEW_FOR_A_REQUEST = 3, 10  # with fewer matches, another spelling or wordin
 
 
 def page(snapshot: Snapshot, ranking: Ranking, options: Options) -> SearchResult:
-    found, meaning = ranking.found, ranking.reading.meaning
+    found, meaning = ranking.found, ranking.plan.meaning
     labeller = labeller_of(ranking)
     rows = ranking.rows(options.offset + options.limit, options.sort)[options.offset :]
     explained = labeller if options.explain else None
     sources = statuses(ranking, explained)
-    unconnected = language_warnings(ranking.reading, found, ranking.scored.scores)
+    unconnected = language_warnings(ranking.plan, found, ranking.scored.scores)
     return SearchResult(
         hits=hits(ranking, rows, options.offset + 1, explained),
         total=found.total,
@@ -55,7 +55,7 @@ def page(snapshot: Snapshot, ranking: Ranking, options: Options) -> SearchResult
         warnings=[
             *snapshot.warnings(),
             *snapshot.foreign(options.language),
-            *ranking.reading.warnings,
+            *ranking.plan.warnings,
             *cautions(sources),
             *unconnected,
         ],
@@ -63,13 +63,13 @@ def page(snapshot: Snapshot, ranking: Ranking, options: Options) -> SearchResult
 
 
 def labeller_of(ranking: Ranking) -> Labeller:
-    return Labeller(ranking.found.snapshot.thesauri, ranking.reading.meaning.language)
+    return Labeller(ranking.found.snapshot.thesauri, ranking.plan.meaning.language)
 
 
 def hits(ranking: Ranking, rows: Places, first_rank: int, explained: Labeller | None) -> list[Hit]:
     """With trails, if there is a labeller for them."""
-    meaning, subjects = ranking.reading.meaning, subjects_of(ranking, rows)
-    highlighter = Highlighter(meaning.main_terms(), ranking.reading.query.condition)
+    meaning, subjects = ranking.plan.meaning, subjects_of(ranking, rows)
+    highlighter = Highlighter(meaning.main_terms(), ranking.plan.query.condition)
     trails = reasons(ranking, subjects) if explained else {}
     return [
         _hit(
@@ -94,7 +94,7 @@ def _hit(
     trails: list[Trail],
     explained: Labeller | None,
 ) -> Hit:
-    found, asked = ranking.found, ranking.reading.meaning.language
+    found, asked = ranking.found, ranking.plan.meaning.language
     record, profile = found.record(row), found.member(row).profile
     records = {row: record} | {other: found.record(other) for other in found.copies(row)}
     copies = {(found.member(n), found.id(n)): each for n, each in records.items() if n != row}
@@ -132,7 +132,7 @@ def _hit(
         url=record.url,
         doi=record.doi,
         page=record.page,
-        series=summary_of(record.series, row, ranking.reading, found, ranking.scored.folds)
+        series=summary_of(record.series, row, ranking.plan, found, ranking.scored.folds)
         if record.series
         else None,
         relation=_relation(to_code),
@@ -161,21 +161,21 @@ def _removed(snapshot: Snapshot, options: Options) -> Iterator[Term]:
 
 def _suggestion(ranking: Ranking) -> str:
     """The query with the index's words for those that no record has, and a request `reworded`."""
-    reading, found, text = ranking.reading, ranking.found, ranking.text
-    if found.total >= FEW_FOR_A_REQUEST or reading.meaning.is_record:
+    plan, found, text = ranking.plan, ranking.found, ranking.text
+    if found.total >= FEW_FOR_A_REQUEST or plan.meaning.is_record:
         return ""
-    if found.total < FEW and reading.meaning.corrections:
-        sound = understood(reading, found, ranking.rows(1))
-        meant = {word: c for word, c in reading.meaning.corrections.items() if word not in sound}
+    if found.total < FEW and plan.meaning.corrections:
+        sound = understood(plan, found, ranking.rows(1))
+        meant = {word: c for word, c in plan.meaning.corrections.items() if word not in sound}
         text = re.sub(r"\w+(?![\w:*])", lambda word: meant.get(word[0].lower(), word[0]), text)
-    is_answered = reading.known or reading.meaning.named or (reading.answers and found.total)
-    if reading.query.condition is None and not is_answered:
+    is_answered = plan.known or plan.meaning.named or (plan.answers and found.total)
+    if plan.query.condition is None and not is_answered:
         text = reworded(text)
     return text if text.split() != ranking.text.split() else ""
 
 
 def _lines(snapshot: Snapshot, ranking: Ranking, options: Options) -> Iterator[Line]:
-    query = ranking.reading.query
+    query = ranking.plan.query
     for number, text, tree in query.lines:
         line = interpret(snapshot, replace(query, condition=tree, text="", headings=()), options)
         yield Line(

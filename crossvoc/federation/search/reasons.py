@@ -78,7 +78,7 @@ def _strongest(subjects: list[Subject]) -> list[Subject]:
 
 def reasons(ranking: Ranking, subjects: dict[int, list[Subject]]) -> dict[int, list[Term]]:
     """For each row, the ends of its trails, the strongest first."""
-    rows, meaning = np.array(list(subjects), np.int32), ranking.reading.meaning
+    rows, meaning = np.array(list(subjects), np.int32), ranking.plan.meaning
     found: dict[int, list[Term]] = {row: [] for row in subjects}
     whole = Term(meaning.typed.scheme, ranking.text, spelling=ranking.text)
     for known in ranking.found.known:
@@ -90,9 +90,9 @@ def reasons(ranking: Ranking, subjects: dict[int, list[Subject]]) -> dict[int, l
         ends = [inferred.get((row, each.concept[:2]), each.concept) for each in own]
         found[row] += (end for end, each in zip(ends, own, strict=True) if not each.is_doubtful)
         last_resort[row] = ends
-    words = ranking.reading.weighted_words()
+    words = ranking.plan.weighted_words()
     space, improved, profile = (
-        ranking.reading.mapper.matrices.space,
+        ranking.plan.mapper.matrices.space,
         ranking.scored.improved,
         ranking.scored.signals.profile,
     )
@@ -106,7 +106,7 @@ def reasons(ranking: Ranking, subjects: dict[int, list[Subject]]) -> dict[int, l
 
     _add_held(ranking, found, terms(improved, method=judged.METHOD), rows, 1)
     _add_held(ranking, found, words, rows, TRAILS)
-    if answers := ranking.reading.answers:
+    if answers := ranking.plan.answers:
         for row, ends in found.items():
             ends += series_reasons(answers, row, meaning.language)
     found = {row: ends or last_resort[row] for row, ends in found.items()}
@@ -134,7 +134,7 @@ def _add_held(
 ) -> None:
     if not (terms := sorted(terms, key=lambda term: -term.weight)):
         return
-    postings = ranking.found.pool.postings(ranking.reading.mapper.matrices.space.columns_of(terms))
+    postings = ranking.found.pool.postings(ranking.plan.mapper.matrices.space.columns_of(terms))
     held: dict[int, dict[tuple[str, str], Term]] = defaultdict(dict)
     for place, row, _ in _of_rows(ranking, postings, rows):
         held[row].setdefault(terms[place][:2], terms[place])
@@ -146,7 +146,7 @@ def _inferred(
     ranking: Ranking, subjects: dict[int, list[Subject]]
 ) -> Iterator[tuple[tuple[int, tuple[str, str]], Term]]:
     """For each inferred subject, the word or class that spoke most for it, or else the title."""
-    model, space = ranking.found.snapshot.model, ranking.reading.mapper.matrices.space
+    model, space = ranking.found.snapshot.model, ranking.plan.mapper.matrices.space
     rows = [row for row, own in subjects.items() if any(each.probability < 1 for each in own)]
     if not rows:
         return
@@ -172,7 +172,7 @@ def _inferred(
             reason = Term(
                 text_scheme(record.language), record.id, spelling=record.title or record.id
             )
-            rejected = ranking.reading.mapper.decisions.rejected_for(concept[:2])
+            rejected = ranking.plan.mapper.decisions.rejected_for(concept[:2])
             if column >= 0 and space.term(column)[:2] in rejected:
                 method, count, note = "ensemble", 0, ""  # those were of the rejected term
             elif column >= 0:

@@ -16,7 +16,7 @@ from crossvoc.federation.ranking import merges
 from crossvoc.federation.ranking.judged import METHOD
 from crossvoc.federation.ranking.ranker import FurtherEvidence, Ranker, Signals
 from crossvoc.federation.search.options import MOST_HITS, Options
-from crossvoc.federation.search.reading import Reading
+from crossvoc.federation.search.plan import QueryPlan
 from crossvoc.federation.search.result_set import ResultSet
 from crossvoc.federation.search.series_hits import Folds, with_series
 from crossvoc.federation.store.snapshot import Snapshot
@@ -38,22 +38,22 @@ class Scored(NamedTuple):
 
 
 def score(
-    snapshot: Snapshot, text: str, reading: Reading, found: ResultSet, options: Options
+    snapshot: Snapshot, text: str, plan: QueryPlan, found: ResultSet, options: Options
 ) -> Scored:
     network, merge = snapshot.query_network(), options.merge or snapshot.tuning.choices.merge
-    key = network.key_of(same_query(text), reading.meaning.language)
+    key = network.key_of(same_query(text), plan.meaning.language)
     forced = METHOD in (options.methods or ())
     if forced and not network.queries:
         raise UsageError(f'The method "{METHOD}" has no judgements to go by. {_JUDGE}')
     hidden, heeded = (
         Sparse.of(),
-        (forced or options.methods is None) and not reading.meaning.is_record,
+        (forced or options.methods is None) and not plan.meaning.is_record,
     )
     if heeded:
         hidden = network.hidden(
-            key, reading.meaning.typed, generalises=forced or snapshot.tuning.choices.generalises
+            key, plan.meaning.typed, generalises=forced or snapshot.tuning.choices.generalises
         )
-    signals = signals_of(snapshot, reading, found, options, hidden)
+    signals = signals_of(snapshot, plan, found, options, hidden)
 
     scores = _merged(snapshot, merge, found, signals, hidden)
     scores = scores * (np.float32(0.999) / (scores.max(initial=0) + sparse.TINY))
@@ -66,9 +66,9 @@ def score(
         )
         unnamed[rows] = False
     folds = None
-    if reading.answers:
+    if plan.answers:
         listable = scores * (found.allowed if options.related else found.matches)
-        folds = Folds.of(listable, reading.answers, signals.subjects.rows)
+        folds = Folds.of(listable, plan.answers, signals.subjects.rows)
         folds.put_last(scores)
     if found.late is not None:  # between the other matches and the related records
         scores[found.late] = 0
@@ -83,10 +83,10 @@ def score(
 
 
 def signals_of(
-    snapshot: Snapshot, reading: Reading, found: ResultSet, options: Options, hidden: Sparse
+    snapshot: Snapshot, plan: QueryPlan, found: ResultSet, options: Options, hidden: Sparse
 ) -> Signals:
     """`hidden` are the judged queries that answer to this one."""
-    meaning, mapper, matrices = reading.meaning, reading.mapper, snapshot.model.matrices
+    meaning, mapper, matrices = plan.meaning, plan.mapper, snapshot.model.matrices
     improved = snapshot.query_network().terms(hidden)
     if meaning.banned:
         improved = improved.where(~np.isin(improved.at, matrices.space.columns(meaning.banned)))
@@ -99,9 +99,7 @@ def signals_of(
         more = replace(
             more,
             revised=snapshot.revisions().of([*meaning.concepts, *meaning.companions]),
-            dense=partial(dense.records, meaning.typed.text, _known_share(reading))
-            if dense
-            else None,
+            dense=partial(dense.records, meaning.typed.text, _known_share(plan)) if dense else None,
         )
     elif mapper.transformers:  # the chosen methods transform the query, as for a server
         schemes = dict.fromkeys(
@@ -115,21 +113,19 @@ def signals_of(
     ranker = Ranker(matrices, snapshot.vectors, *[np.array(weights, np.float32)] * bool(weights))
     ranked = found.allowed.copy() if found.fetched else found.allowed
     ranked[found.local_rows :] = [each.is_ranked for each in found.fetched]
-    if not reading.answers:
+    if not plan.answers:
         return ranker.signals(found.pool, meaning, ranked, more)
     texts = ranked.copy()
-    texts[reading.answers.index.rows] = False
+    texts[plan.answers.index.rows] = False
     more = more if texts.any() else replace(more, dense=None)
-    return with_series(
-        ranker.signals(found.pool, meaning, texts, more), reading.answers, reading, found
-    )
+    return with_series(ranker.signals(found.pool, meaning, texts, more), plan.answers, plan, found)
 
 
-def _known_share(reading: Reading) -> float:
+def _known_share(plan: QueryPlan) -> float:
     """Of the query's words, those that the records have, or have a translation of."""
-    uses, space = dict[str, float](), reading.mapper.matrices.space
+    uses, space = dict[str, float](), plan.mapper.matrices.space
     for slot in (
-        slot for slots in reading.meaning.words.values() for slot in slots if not slot.word.note
+        slot for slots in plan.meaning.words.values() for slot in slots if not slot.word.note
     ):
         known = sum(
             t.weight

@@ -10,7 +10,7 @@ from crossvoc.core_vectors.sparse import Places
 from crossvoc.federation.query import Query
 from crossvoc.federation.search.matching import match
 from crossvoc.federation.search.options import Options
-from crossvoc.federation.search.reading import Reading, interpret, interpret_record
+from crossvoc.federation.search.plan import QueryPlan, interpret, interpret_record
 from crossvoc.federation.search.result_set import ResultSet
 from crossvoc.federation.search.scoring import NOT_RELEVANT, Scored, score
 from crossvoc.federation.search.sorting import in_order
@@ -22,7 +22,7 @@ class Ranking:
     """All that a search found. Records are read only when a page of it is shown."""
 
     text: str
-    reading: Reading
+    plan: QueryPlan
     found: ResultSet
     scored: Scored
 
@@ -43,29 +43,28 @@ def search(
     snapshot: Snapshot, text: str, query: Query, options: Options, silent: Container[str] = ()
 ) -> Ranking:
     """`query` is what `text` was parsed into."""
-    reading = interpret(snapshot, query, options)
-    found = match(snapshot, reading, options, silent)
-    return Ranking(text, reading, found, score(snapshot, text, reading, found, options))
+    plan = interpret(snapshot, query, options)
+    found = match(snapshot, plan, options, silent)
+    return Ranking(text, plan, found, score(snapshot, text, plan, found, options))
 
 
 def totals(snapshot: Snapshot, query: Query, options: Options, cuts: Iterable[float]) -> list[int]:
     """The number of matches for each least probability. Nothing is ranked."""
-    reading = interpret(snapshot, query, options)
+    plan = interpret(snapshot, query, options)
     return [
-        match(snapshot, reading, options.but(min_probability=cut, related=False)).total
-        for cut in cuts
+        match(snapshot, plan, options.but(min_probability=cut, related=False)).total for cut in cuts
     ]
 
 
 def like(snapshot: Snapshot, source: str, id: str, options: Options) -> Ranking:
     """The same path with a record as the query. All that it finds are matches, but its own work."""
-    reading, holder = interpret_record(snapshot, source, id, options), snapshot.member(source)
-    found = match(snapshot, reading, options)
+    plan, holder = interpret_record(snapshot, source, id, options), snapshot.member(source)
+    found = match(snapshot, plan, options)
     own = snapshot.local[source].rows_of(id) if source in snapshot.local else []
     own += [row for row in found.rows_of(holder) if row >= found.local_rows and found.id(row) == id]
     allowed = found.allowed.copy()
     allowed[[row for each in own for row in found.works.rows(each)]] = False
     found = replace(found, allowed=allowed)
-    scored = score(snapshot, "", reading, found, options.but(related=True))
+    scored = score(snapshot, "", plan, found, options.but(related=True))
     found = replace(found, matches=found.works.spread(scored.scores > 0) & allowed)
-    return Ranking(reading.query.text, reading, found, scored)
+    return Ranking(plan.query.text, plan, found, scored)

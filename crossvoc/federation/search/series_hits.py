@@ -12,7 +12,7 @@ from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.federation.ranking import series, signals
 from crossvoc.federation.ranking.ranker import Signals
 from crossvoc.federation.results import Figure, SeriesCitation, SeriesSummary
-from crossvoc.federation.search.reading import Reading
+from crossvoc.federation.search.plan import QueryPlan
 from crossvoc.federation.search.result_set import ResultSet
 from crossvoc.sources.record import Series
 from crossvoc.sources.request import Years, leaves
@@ -23,14 +23,14 @@ if TYPE_CHECKING:
 FOLDED = 0.01  # the share of its score that a folded series keeps
 
 
-def with_series(texts: Signals, answers: "Answers", reading: Reading, found: ResultSet) -> Signals:
+def with_series(texts: Signals, answers: "Answers", plan: QueryPlan, found: ResultSet) -> Signals:
     """The signals of the texts, with the series' scores beside theirs."""
-    if is_unconnected(reading, found):
+    if is_unconnected(plan, found):
         return texts._replace(scores=np.zeros_like(texts.scores))
-    matrices, rows = reading.mapper.matrices, answers.index.rows
+    matrices, rows = plan.mapper.matrices, answers.index.rows
     subjects = signals.subjects(found.pool, matrices, texts.concepts, {}, inferred=True).scores
     allowed = found.allowed[rows]
-    scores = series.text_scores(texts.scores, subjects, found.pool, matrices, reading.meaning)
+    scores = series.text_scores(texts.scores, subjects, found.pool, matrices, plan.meaning)
     scores[rows] = series.series_scores(
         answers.scores * allowed,
         subjects[rows] * allowed,
@@ -72,11 +72,11 @@ class Folds:
 
 
 def summary_of(
-    shown: Series, row: int, reading: Reading, found: ResultSet, folds: Folds | None
+    shown: Series, row: int, plan: QueryPlan, found: ResultSet, folds: Folds | None
 ) -> SeriesSummary:
     from crossvoc.sources.series.summary import figure_for, summarise
 
-    asked = _period(reading)
+    asked = _period(plan)
     figure, head = figure_for(shown, asked), folds.head_of(row) if folds else row
     under = folds.under(row) if folds else np.array([row])
     return SeriesSummary(
@@ -90,11 +90,11 @@ def summary_of(
     )
 
 
-def _period(reading: Reading) -> str:
+def _period(plan: QueryPlan) -> str:
     """The one in the query's words, or else the years of its filter."""
-    if reading.answers and (period := reading.answers.question.period):
+    if plan.answers and (period := plan.answers.question.period):
         return period
-    stated = (leaf for leaf, wanted in leaves(reading.query.condition) if wanted)
+    stated = (leaf for leaf, wanted in leaves(plan.query.condition) if wanted)
     years = next((leaf for leaf in stated if isinstance(leaf, Years) and leaf.last), None)
     return "/".join(map(str, dict.fromkeys([years.first or 1000, years.last]))) if years else ""
 
@@ -108,34 +108,34 @@ def series_reasons(answers: "Answers", row: int, language: str) -> Iterator[Term
             yield Term(scheme, label, spelling=label, origin=origin, note=how)
 
 
-def _unmet(reading: Reading, found: ResultSet) -> list[str]:
+def _unmet(plan: QueryPlan, found: ResultSet) -> list[str]:
     """The words that nothing stands for, where mostly series are searched with no encoder."""
-    answers = reading.answers
+    answers = plan.answers
     if not answers or answers.encoded or found.total:
         return []
     mostly = 2 * np.count_nonzero(found.allowed[answers.index.rows]) > found.allowed.sum()
     return answers.unmet if mostly else []
 
 
-def is_unconnected(reading: Reading, found: ResultSet) -> bool:
+def is_unconnected(plan: QueryPlan, found: ResultSet) -> bool:
     """Whether a question is in a language that no record or label has. Then any hit is chance."""
-    known = [*found.snapshot.languages, *map(language_of, reading.mapper.matrices.space.languages)]
-    if not (answers := reading.answers) or answers.question.language in known:
+    known = [*found.snapshot.languages, *map(language_of, plan.mapper.matrices.space.languages)]
+    if not (answers := plan.answers) or answers.question.language in known:
         return False
     # One function word of another language, as in "chow mein", does not make a question foreign.
-    space, unmet = reading.mapper.matrices.space, " ".join(_unmet(reading, found))
-    strange = space.uses[space.columns_of(analyzer(reading.meaning.language).vector(unmet))] == 0
+    space, unmet = plan.mapper.matrices.space, " ".join(_unmet(plan, found))
+    strange = space.uses[space.columns_of(analyzer(plan.meaning.language).vector(unmet))] == 0
     return 2 * int(strange.sum()) >= max(len(answers.question.of("word")), 1)
 
 
-def language_warnings(reading: Reading, found: ResultSet, scores: Floats) -> list[str]:
-    if not reading.answers or not (unmet := _unmet(reading, found)):
+def language_warnings(plan: QueryPlan, found: ResultSet, scores: Floats) -> list[str]:
+    if not plan.answers or not (unmet := _unmet(plan, found)):
         return []
     words = ", ".join(f'"{word}"' for word in unmet)
-    if is_unconnected(reading, found):
+    if is_unconnected(plan, found):
         problem = f"No series has {words}. The query seems to be in another language, and"
     elif (
-        len(unmet) == len(reading.answers.question.of("word"))
+        len(unmet) == len(plan.answers.question.of("word"))
         and not scores[~found.pool.is_series].any()
     ):
         problem = f"No series has {words}. If that is in another language than their labels,"
@@ -148,11 +148,11 @@ def language_warnings(reading: Reading, found: ResultSet, scores: Floats) -> lis
     ]
 
 
-def understood(reading: Reading, found: ResultSet, first: Places) -> set[str]:
+def understood(plan: QueryPlan, found: ResultSet, first: Places) -> set[str]:
     """The words that need no correction: those that the first hit meets, or of another language."""
-    if not (answers := reading.answers):
+    if not (answers := plan.answers):
         return set()
-    if is_unconnected(reading, found):
+    if is_unconnected(plan, found):
         return set(map(str.lower, answers.question.words))
     at = np.isin(answers.index.rows, first)
     return {each.clause.text.lower() for each in answers.evidence if each.series[at].any()}

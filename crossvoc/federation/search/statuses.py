@@ -28,7 +28,7 @@ def statuses(ranking: Ranking, explained: Labeller | None = None) -> list[Source
             *profile.schemes,
             *(
                 found.snapshot.thesauri
-                if profile.kind == "text" and ranking.reading.mapper.has_all_methods
+                if profile.kind == "text" and ranking.plan.mapper.has_all_methods
                 else ()
             ),
         }
@@ -51,7 +51,7 @@ def statuses(ranking: Ranking, explained: Labeller | None = None) -> list[Source
 
 def _asked(ranking: Ranking) -> list[Term]:
     """The words and concepts by which local records were ranked."""
-    return [*ranking.reading.weighted_words(), *ranking.scored.signals.concepts]
+    return [*ranking.plan.weighted_words(), *ranking.scored.signals.concepts]
 
 
 def status(reply: Reply, explained: Labeller | None = None) -> SourceStatus:

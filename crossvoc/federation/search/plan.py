@@ -25,7 +25,7 @@ LIKE_SUBJECTS = 15  # inferred ones that stand for a record
 
 
 @dataclass(frozen=True)
-class Reading:
+class QueryPlan:
     query: Query
     mapper: Mapper
     meaning: Interpretation
@@ -44,7 +44,7 @@ class Reading:
         return [term.weighing(term.weight * slot.weight) for slot in slots for term in slot.terms]
 
 
-def interpret(snapshot: Snapshot, query: Query, options: Options) -> Reading:
+def interpret(snapshot: Snapshot, query: Query, options: Options) -> QueryPlan:
     interpreter, headings = snapshot.interpreter(options.methods), snapshot.headings()
     language_of = cache(lambda text: snapshot.language(options.language, text))
     named = [term for heading in query.headings for term in headings.concepts(heading)]
@@ -67,7 +67,7 @@ def interpret(snapshot: Snapshot, query: Query, options: Options) -> Reading:
         Operand(f"{s}:{id}", Equals("assigned", f"{s}:{id}")) for s, id in options.subjects
     ]
     is_empty = not (query.condition or query.bare or required)
-    return Reading(
+    return QueryPlan(
         query,
         interpreter.mapper,
         meaning,
@@ -79,7 +79,7 @@ def interpret(snapshot: Snapshot, query: Query, options: Options) -> Reading:
     )
 
 
-def interpret_record(snapshot: Snapshot, source: str, id: str, options: Options) -> Reading:
+def interpret_record(snapshot: Snapshot, source: str, id: str, options: Options) -> QueryPlan:
     """A record as the query. Every other record is related to it, more or less."""
 
     record, interpreter = snapshot.member(source).get(id), snapshot.interpreter(options.methods)
