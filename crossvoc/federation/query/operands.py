@@ -138,7 +138,8 @@ class Operands:
 
     def _leaf(self, leaf: Any) -> Tree[Unindexed]:
         if isinstance(leaf, Word):
-            return self._alone(leaf)
+            is_literal = leaf.field not in ("any", *_TOPICAL)
+            return Phrase(leaf.text, leaf.field) if is_literal else self._alone(leaf)
         if isinstance(leaf, Heading):
             named = self._look_up(leaf)
             if not named and leaf.scheme is None:
@@ -191,7 +192,7 @@ class Operands:
         self, text: str, field: Field, words: Analyzer, stand_ins: StandIns
     ) -> Tree[Unindexed]:
         stems, bare = dict.fromkeys(words.stems(text)), text.strip(",;:!?.")
-        if field not in ("any", *_TOPICAL) or not stems:
+        if not stems:
             return Phrase(text, field)
 
         def stem(id: str) -> Condition:

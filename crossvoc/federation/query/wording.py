@@ -95,12 +95,13 @@ class Wording:
                 space.term(c, CORRECTED, origin=word, note="spelt alike") for c in meant
             ]
         apart = (f"{a} {b}" for a, b in _NEIGHBOURS.findall(typed.text) if dictionary.has(a + b))
-        for written in (*hyphenated_words(typed.text), *apart):
+        by_stem = {word.id: word for word in typed}
+        for written in dict.fromkeys((*hyphenated_words(typed.text), *apart)):
             parts = analyzer(typed.scheme[5:]).stems(written)
             if " " in written and len(parts) < 2:  # "for get" is not "forget"
                 continue
             for column in dictionary.stems(re.sub(r"\W", "", written)).tolist():
-                for word in (word for word in typed if word.id in parts):
+                for word in filter(None, map(by_stem.get, parts)):
                     further[word.id].append(space.term(column, origin=word, note="as one word"))
         readings = self._readings(typed, uses, further)
 

@@ -35,7 +35,7 @@ TITLES = {
 @pytest.fixture(scope="module")
 def shelf(project_class, tmp_path_factory):
     records = [
-        {"id": id, "title": title, "language": "en", "year": 2000 + n, "authors": ["Siel, U. S."]}
+        {"id": id, "title": title, "language": "en", "year": 2000 + n, "authors": ["Honor, U. S."]}
         for n, (id, title) in enumerate(TITLES.items())
     ]
     return project_class(tmp_path_factory.mktemp("shelf")).sources(texts=records).built()
@@ -63,6 +63,7 @@ def shelf(project_class, tmp_path_factory):
         ("harbors 1945", {"topic"}),
         ("labor -center", {"american"}),
         ('"labour"', {"british"}),
+        ("author:Honour", set()),
         ("mourning", {"grief"}),
         *((word, {"dotted", "undotted"}) for word in ("US", "title:U.S.", "title:US")),
         ("woman", {"crew"}),
