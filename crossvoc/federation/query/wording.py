@@ -22,7 +22,7 @@ from crossvoc.transformers.translation import SynonymGroup, slots
 CORRECTED = 0.7  # what a word counts that is one slip away from the typed one
 MOST_CORRECTED = 4  # unknown words of one query; with more, it is in another language
 
-_LETTER = regex(r"(\w\w+[ -])([a-z])(?![\w'])")
+_LETTER = regex(r"\b(\w\w++[ -])([a-z])(?![\w'])")
 _GENDER_MARK = regex(r"(?<=\w\w\w)(?:(?:[*:_]|/-?)[iI]n(?:nen)?|(?<=[a-zß])Innen)\b")
 _HYPHEN = regex(r"(?<=[^\W\d])[-–](?=[^\W\d])")
 _NEIGHBOURS = regex(r"\b([^\W\d_]++)(?=(?: |-(?=\d))([^\W\d_]{3,}|\d+)\b)")
