@@ -15,7 +15,7 @@ from crossvoc.files.arrays import Arrays
 
 Hashes = NDArray[np.uint64]
 
-MANY = 2000  # so many hashes are found sooner in sorted order, which stays in the cache
+MANY = 200  # so many hashes are found sooner in sorted order, which stays in the cache
 
 
 def stable_hash(string: str) -> int:

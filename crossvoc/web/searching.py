@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Depends, Query, Response
 from fastapi.responses import StreamingResponse
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter
 
 from crossvoc import federation
 from crossvoc.web.choices import Chosen, narrowed, with_choices
@@ -117,11 +117,12 @@ class Grade(ListedRecord):
     """0 is not relevant."""
 
 
+_encoded = TypeAdapter(federation.SearchResult).dump_json  # a text would be decoded and encoded
+
+
 def _answer(opened: federation.Federation, result: federation.SearchResult) -> Response:
     status = 502 if result.outcome == "failed" else 200
-    return Response(
-        for_visitors(result, opened).model_dump_json(), status, media_type="application/json"
-    )
+    return Response(_encoded(for_visitors(result, opened)), status, media_type="application/json")
 
 
 @router.get("/search", response_model=federation.SearchResult, responses=NONE_ANSWERED)
