@@ -1,6 +1,6 @@
 """One numbering of the terms of all schemes, and what links terms to one another."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise, starmap
@@ -19,7 +19,14 @@ from crossvoc.core_vectors.text.spelling import (
     possible_parts,
 )
 from crossvoc.core_vectors.tokens import AUTHORS, BREAK, FACTS, Tokens, term_key
-from crossvoc.core_vectors.vocabulary import Hashes, Strings, looked_up, stable_hash, stable_hashes
+from crossvoc.core_vectors.vocabulary import (
+    Hashes,
+    Strings,
+    looked_up,
+    one_looked_up,
+    stable_hash,
+    stable_hashes,
+)
 
 # Terms first met after the build (in a query, or a server's hit) share these columns by hash.
 UNKNOWN_COLUMNS = 1 << 15
@@ -103,12 +110,12 @@ class TermSpace(Stored):
         return self.places(stable_hashes(starmap(term_key, terms)))
 
     def column(self, term: Term) -> int:
-        """A query has so few terms that `places` would take longer to start than this to finish."""
+        """The column of one term, as `places` gives those of many."""
         if term.column is not None:
             return term.column
-        (hashes, columns), wanted = self._known, stable_hash(term_key(term.scheme, term.id))
-        at = bisect_left(hashes, wanted)
-        return columns[at] if at < len(hashes) and hashes[at] == wanted else self._unknown(wanted)
+        wanted = stable_hash(term_key(term.scheme, term.id))
+        column = one_looked_up(*self._known, wanted)
+        return column if column >= 0 else self._unknown(wanted)
 
     @cached_property
     def _known(self) -> tuple[memoryview, memoryview]:
@@ -154,7 +161,7 @@ class TermSpace(Stored):
         rows = zip(found.at.tolist(), found.values.tolist(), origins, counts, strict=True)
         ids, spellings = self.ids, self.spellings
         terms = [
-            Term(scheme, ids[c], weight, spellings[c], method, origin, None, n, "", None, c)
+            Term(scheme, ids[c], weight, spellings[c], method, origin, records=n, column=c)
             for c, weight, origin, n in rows
         ]
         return TermVector(scheme, tuple(terms))

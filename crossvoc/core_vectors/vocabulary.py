@@ -89,21 +89,22 @@ class Vocabulary(Strings):
         return cls({**packed(contents), "hashes": hashes[order], "order": order})
 
     @cached_property
-    def _hashes(self) -> memoryview:
-        return self.arrays["hashes"].data
+    def _known(self) -> tuple[memoryview, memoryview]:
+        return self.arrays["hashes"].data, self.arrays["order"].data
 
     def place(self, string: str) -> int:
         """The place of one string, or -1."""
-        known, wanted = self._hashes, stable_hash(string)
-        at = bisect_left(known, wanted)
-        return int(self.arrays["order"][at]) if at < len(known) and known[at] == wanted else -1
+        return one_looked_up(*self._known, stable_hash(string))
 
     def places(self, strings: Iterable[str]) -> NDArray[np.int32]:
         """The place of each string, or -1."""
-        return self.places_of_hashes(stable_hashes(strings))
+        return looked_up(self.arrays["hashes"], self.arrays["order"], stable_hashes(strings))
 
-    def places_of_hashes(self, hashes: NDArray[np.uint64]) -> NDArray[np.int32]:
-        return looked_up(self.arrays["hashes"], self.arrays["order"], hashes)
+
+def one_looked_up(known: memoryview, places: memoryview, wanted: int) -> int:
+    """As `looked_up` for one hash, which is found before numpy would have started."""
+    at = bisect_left(known, wanted)
+    return places[at] if at < len(known) and known[at] == wanted else -1
 
 
 def looked_up(known: Hashes, places: Places, wanted: Hashes) -> NDArray[np.int32]:

@@ -9,6 +9,7 @@ from crossvoc.transformers.mapper import Mapper
 
 
 class _Report(BaseModel):
+    # As `Result`. Ruff allows lists as defaults only where it sees pydantic's base in the file.
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 

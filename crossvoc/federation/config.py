@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
+from importlib.metadata import EntryPoints
 from pathlib import Path
 from typing import Any
 
@@ -140,10 +141,12 @@ def load_config(path: Path | str) -> Config:
     stamp = file_stamp(file)
     toml = TomlFile.read(file)
     data = _with_language_code(toml, ())
+    types = plugins(SOURCE_TYPES)
     for section in ("thesauri", "concordances", "corpora", "sources"):
         if section in data:
             data[section] = {
-                name: _settings(toml, (section, name)) for name in _named_tables(toml, section)
+                name: _settings(toml, (section, name), types)
+                for name in _named_tables(toml, section)
             }
     config = toml.validate(Config, (), data)
     config._toml, config._file, config._stamp = toml, file.absolute(), stamp
@@ -174,14 +177,14 @@ def _named_tables(toml: TomlFile, section: str) -> dict[str, dict[str, Any]]:
     raise toml.error((section,), f"Give each entry a table with its name: [{section}.NAME].")
 
 
-def _settings(toml: TomlFile, key: KeyPath) -> BaseModel:
+def _settings(toml: TomlFile, key: KeyPath, types: EntryPoints) -> BaseModel:
     table = _with_language_code(toml, key)
     if key[0] == "thesauri":
         return toml.validate(ThesaurusSettings, key, table)
     if key[0] == "concordances":
         return toml.validate(ConcordanceSettings, key, table)
     kind = table["type"] = str(table.get("type", "records")).lower()
-    if kind not in (types := plugins(SOURCE_TYPES)).names:
+    if kind not in types.names:
         problem = f'There is no source type "{kind}". {suggestion(kind, types.names)}'
         raise toml.error((*key, "type"), problem)
     model: type[SourceSettings] = types[kind].load()

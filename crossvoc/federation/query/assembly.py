@@ -9,6 +9,7 @@ from crossvoc.sources.request import (
     AllOf,
     AnyOf,
     Condition,
+    Field,
     Near,
     Phrase,
     Prefix,
@@ -18,7 +19,7 @@ from crossvoc.sources.request import (
     rewritten,
 )
 
-TOPICAL_FIELDS = ("any", "title", "abstract", "subject")
+TOPICAL_FIELDS: Sequence[Field] = ("any", "title", "abstract", "subject")
 LOOSENED = (
     "Nearness inside nearness, such as a truncated phrase near a word, is searched a little more "
     "widely: each part must occur, and any of its words may be the near one."

@@ -9,6 +9,7 @@ from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.term_vector import Term
 from crossvoc.core_vectors.text.analysis import Analyzer, analyzer
 from crossvoc.federation.query import concepts
+from crossvoc.federation.query.assembly import TOPICAL_FIELDS
 from crossvoc.federation.query.heading_sets import Unindexed
 from crossvoc.federation.query.interpretation import Interpretation, Interpreter
 from crossvoc.federation.query.tree import Heading, QueryNode, Word, written
@@ -42,7 +43,6 @@ COMMONER = 8
 LONGEST_LABEL = 6  # words of a query that are tried as one label
 MOST_WORDS = 24  # of a query whose runs of words are tried as labels
 
-_TOPICAL: Sequence[Field] = ("title", "abstract", "subject")
 _LETTERS = regex(r"(?:[^\W_][.&-])+[^\W\d_]")
 _ACRONYM = regex(r"[A-Z]{2,4}")
 
@@ -138,7 +138,7 @@ class Operands:
 
     def _leaf(self, leaf: Any) -> Tree[Unindexed]:
         if isinstance(leaf, Word):
-            is_literal = leaf.field not in ("any", *_TOPICAL)
+            is_literal = leaf.field not in TOPICAL_FIELDS
             return Phrase(leaf.text, leaf.field) if is_literal else self._alone(leaf)
         if isinstance(leaf, Heading):
             named = self._look_up(leaf)
@@ -199,13 +199,16 @@ class Operands:
             terms = stand_ins.get(id) or (t for t in words.vector(text) if t.id == id)
             return joined(AnyOf, (Terms(own, field) for own in concepts.by_scheme(terms).values()))
 
-        ways: list[Tree[Unindexed]] = [joined(AllOf, map(stem, stems))]
+        ways: list[Tree[Unindexed]]
         if _LETTERS.fullmatch(bare):  # they mean nothing apart
             ways = [Phrase(bare, field)]
             if "&" not in bare and (closed := words.vector(re.sub(r"\W", "", bare).upper())):
                 ways.append(Terms(closed, field))
-        elif _ACRONYM.fullmatch(bare):  # among authors, the letters would be initials
-            ways += (DottedAcronym(".".join(bare), f) for f in _TOPICAL if field in ("any", f))
+        else:
+            ways = [joined(AllOf, map(stem, stems))]
+        if _ACRONYM.fullmatch(bare):  # among authors, the letters would be initials
+            fields = TOPICAL_FIELDS[1:] if field == "any" else [field]
+            ways += (DottedAcronym(".".join(bare), each) for each in fields)
         apart = self._interpreter.wording.dictionary.open_spellings(bare, words.language)
         ways += (Phrase(two, field) for two in apart)
         if field == "any":

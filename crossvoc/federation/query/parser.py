@@ -344,7 +344,8 @@ def _years(text: str) -> Years | None:
         return None
     if match["decade"]:
         return Years(int(match["decade"]), int(match["decade"]) + 9)
-    if sign := match["sign"] or "=" * bool(match["year"]):
+    if match["year"]:
+        sign = match["sign"]
         year = int(match["year"]) + {">": 1, "<": -1}.get(sign, 0)
         return Years(None if "<" in sign else year, None if ">" in sign else year)
     first, last = (int(year) if year else None for year in match.group("first", "last"))

@@ -9,10 +9,10 @@ from crossvoc.federation.query import plain
 from crossvoc.federation.results import RunResult, SourceStatus
 from crossvoc.federation.search.asking import NOT_ASKED
 from crossvoc.federation.search.options import Options
+from crossvoc.federation.search.page import labeller_of
 from crossvoc.federation.search.reasons import reasons, subjects_of
 from crossvoc.federation.search.search import search
 from crossvoc.federation.search.statuses import cautions, outcome, statuses
-from crossvoc.federation.search.trails import Labeller
 from crossvoc.federation.store.snapshot import Snapshot
 
 
@@ -38,7 +38,7 @@ def run(snapshot: Snapshot, queries: Mapping[str, str], options: Options) -> Run
                 listed.setdefault(found.id(copy), row)
         lines, said = list(listed.items())[options.offset : end], {}
         if options.explain:
-            labeller = Labeller(snapshot.thesauri, ranking.plan.meaning.language)
+            labeller = labeller_of(ranking)
             trails = reasons(ranking, subjects_of(ranking, rows))
             said = {
                 id: labeller.trail(trails[row][0]).text if trails[row] else "" for id, row in lines

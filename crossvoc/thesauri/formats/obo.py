@@ -35,8 +35,8 @@ def read_concepts(member: Member, facts: Facts) -> None:
                 facts.add(id, Fact.OTHER, _unescaped(quoted[1]))
             else:
                 facts.notes.add("synonyms that are not exact", member.place(number), quoted[1])
-        elif id and tag in _FACTS and _text(value) != "false":
-            facts.add(id, _FACTS[tag], _text(value))
+        elif id and tag in _FACTS and (text := _text(value)) != "false":
+            facts.add(id, _FACTS[tag], text)
 
 
 def _text(value: str) -> str:

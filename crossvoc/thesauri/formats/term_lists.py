@@ -30,7 +30,7 @@ def is_term_list(member: Member) -> bool:
     lines = [text for _, _, text in islice(_lines(member), SAMPLE_LINES)]
     if len(lines) < LEAST_LINES:
         return False
-    if _share(_TAGGED, lines) > 0.2:
+    if _is_display(lines):
         return True
     is_table = known_name(lines[0]) or all("," in line for line in lines)
     if is_table or sum(bool(_NO_TERM.search(line)) for line in lines) > len(lines) / 20:
@@ -40,7 +40,7 @@ def is_term_list(member: Member) -> bool:
 
 def read_concepts(member: Member, facts: Facts) -> None:
     lines = list(_lines(member))
-    if _share(_TAGGED, [text for *_, text in lines]) > 0.2:
+    if _is_display([text for *_, text in lines]):
         _read_display(lines, facts)
     else:
         _read_outline(lines, facts)
@@ -50,6 +50,10 @@ def _lines(member: Member) -> Iterator[Line]:
     for number, written in member.lines():
         if (indent := _INDENT.match(written)) and (text := written[indent.end() :].rstrip()):
             yield member.place(number), len(indent[0].expandtabs()), text
+
+
+def _is_display(lines: list[str]) -> bool:
+    return _share(_TAGGED, lines) > 0.2
 
 
 def _share(pattern: re.Pattern[str], lines: list[str]) -> float:
