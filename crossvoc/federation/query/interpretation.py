@@ -190,7 +190,7 @@ class Interpreter:
             tuple(concepts.without(guessed, banned)),
             1.0 if named else _focus(mapper, typed, guessed),
             banned,
-            stands_for=tuple(_standing_for(mapper, typed, concepts.without(guessed, banned))),
+            stands_for=_standing_for(mapper, typed, concepts.without(guessed, banned)),
             corrections=corrections,
             companions=tuple(concepts.without(mapper.decisions.cleared(meant, beside), banned)),
         )
@@ -200,12 +200,25 @@ class Interpreter:
         return self.wording.typed("; ".join(dict.fromkeys(filter(None, labels))), language)
 
 
-def _standing_for(mapper: Mapper, typed: TermVector, guessed: Sequence[Term]) -> Iterable[Term]:
-    measured = mapper.measured
-    for term in guessed if len(typed) <= SHORT else ():
-        least = BY_TITLES if f"{typed.scheme} {term.scheme}" in measured.qualities else UNTRAINED
-        if (term.probability or 0) >= (STANDS_FOR if term.scheme in measured.synonyms else least):
-            yield term
+def _standing_for(mapper: Mapper, typed: TermVector, guessed: Sequence[Term]) -> tuple[Term, ...]:
+    """The likely concepts of a short text, unless one of them is named by only a part of it."""
+
+    def least(to: Scheme) -> float:
+        if to in mapper.measured.synonyms:
+            return STANDS_FOR
+        return BY_TITLES if f"{typed.scheme} {to}" in mapper.measured.qualities else UNTRAINED
+
+    sure = [t for t in guessed if len(typed) <= SHORT and (t.probability or 0) >= least(t.scheme)]
+    same = (c for c in concepts.with_curated(mapper, sure) if concepts.reached_by(c, ["exact"]))
+    return () if any(_names_a_part(mapper, concept, typed) for concept in same) else tuple(sure)
+
+
+def _names_a_part(mapper: Mapper, concept: Term, typed: TermVector) -> bool:
+    """Women is a likely subject of "women's health", but no other name for it."""
+    thesaurus, language = mapper.thesauri[concept.scheme], language_of(typed.scheme) or ""
+    labels = thesaurus[concept.id].labels.get(language, ()) if concept.id in thesaurus else ()
+    stems, asked = [set(analyzer(language).stems(text)) for text in labels], {t.id for t in typed}
+    return any(set() < own < asked for own in stems) and not any(own >= asked for own in stems)
 
 
 def _focus(mapper: Mapper, typed: TermVector, guessed: Sequence[Term]) -> float:

@@ -123,9 +123,6 @@ class Operands:
         ways += (Operand(text, s) for s in self._series(meaning.typed.text if removed else text))
         named = [] if label.lower() == text.lower() else self._named(text)
         meant = meaning.stands_for if whole and len(pieces) > 1 else ()
-        mapped = concepts.with_curated(self._mapper, meant)
-        if any(self._names_a_part(c) for c in mapped if concepts.reached_by(c, ["exact"])):
-            meant = ()
         if named := [*named, *meant]:
             ways.append(Operand(text, self.heading(named)))
         return joined(AnyOf, ways)
@@ -152,16 +149,6 @@ class Operands:
                 return joined(AnyOf, (Equals("assigned", f"{scheme}:{id}") for id in ids))
         condition: Condition = leaf
         return condition
-
-    def _names_a_part(self, concept: Term) -> bool:
-        """Women is a likely subject of "women's health", but no other name for it."""
-        thesaurus, typed = (
-            self._mapper.thesauri[concept.scheme],
-            {t.id for t in self._meaning.typed},
-        )
-        labels = thesaurus[concept.id].labels if concept.id in thesaurus else {}
-        stems = [set(self._words.stems(text)) for text in labels.get(self._meaning.language, ())]
-        return any(set() < own < typed for own in stems) and not any(own >= typed for own in stems)
 
     def _is_content(self, piece: str, before: str) -> bool:
         return bool(self._words.stems(piece) or (len(piece) == 1 and piece.isupper() and before))

@@ -38,6 +38,7 @@ from crossvoc.federation.query.tree import (
     split,
     whole_words,
 )
+from crossvoc.federation.query.vendors import table
 from crossvoc.files.errors import UsageError, suggestion
 from crossvoc.files.patterns import regex
 from crossvoc.sources.request import (
@@ -62,6 +63,17 @@ FIELDS = (*get_args(Field)[1:], "year", *get_args(Key))
 RESERVED_FIELDS = ("title", "author", "year", "language", "genre")
 """No thesaurus may have these names. One that is named like another field hides that field."""
 IDENTIFIERS = ("isbn", "issn", "doi", "pmid")
+_AS_IN_OTHER_CATALOGUES = table(
+    {
+        "title": "ti intitle",
+        "abstract": "ab",
+        "author": "au creator inauthor",
+        "subject": "su",
+        "year": "py yr",
+        "language": "la lang",
+    },
+    " ",
+)
 
 _CONTROLS = regex(r"(?![\t\n\r])[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 
@@ -144,7 +156,7 @@ _TOKEN = regex(
 )
 _URI = regex(r"<?((?:https?://|urn:)[^\s<>]+?)>?[,;]?", re.IGNORECASE)
 _NAME = regex(r"[^\W\d]{2}[\w.-]{0,40}")
-_NEAR = regex(r"(NEAR|PRE)/(\d{1,9})")
+_NEAR = regex(r"(NEAR|PRE|W)/(\d{1,9})", re.IGNORECASE)
 _YEARS = regex(
     r"""\[?(?:(?P<first>\d{1,4})|\*)?(?:\.\.|[-–]|\ TO\ )(?:(?P<last>\d{1,4})|\*)?\]?
       | (?P<sign>[<>]?=?)(?P<year>\d{1,4}) | (?P<decade>\d{3}0)s""",
@@ -177,8 +189,8 @@ class _QueryReader:
         at = 0
         while match := _TOKEN.search(text, at):
             scope, named = None, _FIELD.match(text, match.start())
-            if named and named[1].lower() in self.scopes:
-                scope = self.scopes[named[1].lower()]._replace(explode=not named[2])
+            if named and (scope := self._scope(named[1].lower())):
+                scope = scope._replace(explode=not named[2])
                 match = _TOKEN.match(text, named.end()) or match
             elif match["word"]:
                 self._name_if_meant_as_field(match["word"], text[match.end() : match.end() + 1])
@@ -187,6 +199,10 @@ class _QueryReader:
             own = _SIGNS.get(match[0], match[kind])
             if kind not in ("word", "phrase") or re.search(r"[^\W_]|^\*:\*$", own):
                 yield _QueryToken(kind, own.strip(), scope, int(slop) if slop.isdigit() else None)
+
+    def _scope(self, name: str) -> _Scope | None:
+        field = _AS_IN_OTHER_CATALOGUES.get(name)
+        return self.scopes.get(name) or (_Scope(field) if field else None)
 
     def _name_if_meant_as_field(self, word: str, following: str) -> None:
         """Warn of a word with a colon that looks like a misspelt field.
@@ -329,7 +345,7 @@ def _is(item: _QueryToken | _OpenBracket, operator: str) -> bool:
 def _nearness(item: _QueryToken | _OpenBracket) -> tuple[int, bool] | None:
     """The slop of `NEAR/3` or `PRE/3`, and whether the order counts."""
     match = isinstance(item, _QueryToken) and _is(item, item.text) and _NEAR.fullmatch(item.text)
-    return (int(match[2]), match[1] == "PRE") if match else None
+    return (int(match[2]), match[1].upper() == "PRE") if match else None
 
 
 def _deeper(depth: int) -> int:

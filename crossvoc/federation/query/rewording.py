@@ -1,10 +1,13 @@
-"""A request in everyday words as the query that it may mean, to offer where it finds little.
+"""A request in everyday words or another syntax, as the query that it may mean.
 
-It is never searched unasked: "Germany since 1945" and "Books on tape" are also topics.
+It is offered, and never searched unasked: "Germany since 1945" and "N2 fixation" are also topics.
 """
 
 import re
+from collections.abc import Collection
+from difflib import get_close_matches
 
+from crossvoc.federation.query.tree import QUOTES
 from crossvoc.files.patterns import regex
 
 _WISH = (
@@ -31,6 +34,57 @@ _YEARS = regex(
     )[?.]?$""",
     re.VERBOSE | re.IGNORECASE,
 )
+
+_OPERATORS = {"or": "OR", "oder": "OR", "ou": "OR", "not": "NOT", "nicht": "NOT", "sauf": "NOT"}
+_AND = ("and", "und", "et")
+# Of the ways to write an operator or a filter elsewhere, each with ours.
+_ELSEWHERE = [
+    (regex(r"(?<= )(?:N(\d\d?)|AROUND\((\d\d?)\))(?= )"), r"NEAR/\1\2"),
+    (regex(r"(?<= )W(\d\d?)(?= )"), r"PRE/\1"),
+    (regex(r"(?<= )(?:adj|ADJ|NEXT)(?= )"), "PRE/0"),
+    (regex(r"(?<= )NEAR(?= )"), "NEAR/15"),
+    (regex(r"(?<=[^\W\d]{3})[\^~][\d.]+(?!\w)"), ""),
+    (regex(r"\b(?:kw|keywords?|any|all|text):(?=\S)"), ""),
+    (regex(r"\b(?:date|published):(?=[\d<>\[])"), "year:"),
+    (regex(r"\b(after|before|since|until):(?=\d{4}$)"), r"\1 "),
+]
+_FIELD = regex(r"(?<![^\s(-])([^\W\d]{3,40})(?::(?=[^\s/])|(\s?[:=]\s?))")
+_PHRASE = regex(rf"([{QUOTES}][^{QUOTES}]*[{QUOTES}])")
+
+
+def with_operators(text: str) -> str:
+    """With "or" and "not" in the capitals that make them operators.
+
+    >>> with_operators('dikes and dunes or "salt or sand"'), with_operators("dikes and dunes")
+    ('dikes AND dunes OR "salt or sand"', 'dikes and dunes')
+    """
+    words = re.findall(rf"(?:{_PHRASE.pattern[1:-1]}|\S)+", text)
+    inner = [word.lower() if word.isupper() else word for word in words[1:-1]]
+    if not any(word in _OPERATORS for word in inner) and "UND" not in words[1:-1]:
+        return text
+    signs = _OPERATORS | dict.fromkeys(_AND, "AND")
+    return " ".join([words[0], *map(signs.get, inner, words[1:-1]), words[-1]])
+
+
+def in_our_syntax(text: str, fields: Collection[str]) -> str:
+    """With the nearness and fields that other catalogues' syntax or a slip may stand for.
+
+    >>> in_our_syntax("sea N3 dike^2 auhtor:Harrow title: mills", ["author", "title"])
+    'sea NEAR/3 dike author:Harrow title:mills'
+    """
+
+    def field(found: re.Match[str]) -> str:
+        name, is_exact = found[1].lower(), bool(found[2])
+        meant = get_close_matches(name, fields, 1, 1 if is_exact else 0.75)
+        return f"{meant[0]}:" if meant and (is_exact or meant[0] != name) else found[0]
+
+    def outside_quotes(piece: str) -> str:
+        for pattern, ours in _ELSEWHERE:
+            piece = pattern.sub(ours, piece)
+        return _FIELD.sub(field, piece)
+
+    pieces = _PHRASE.split(" ".join(text.split()))
+    return "".join(each if n % 2 else outside_quotes(each) for n, each in enumerate(pieces))
 
 
 def reworded(text: str) -> str:

@@ -7,7 +7,9 @@ from typing import Literal
 
 from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.term_vector import Term
-from crossvoc.federation.query.rewording import reworded
+from crossvoc.federation.query.interpretation import LONG
+from crossvoc.federation.query.parser import FIELDS
+from crossvoc.federation.query.rewording import in_our_syntax, reworded, with_operators
 from crossvoc.federation.results import Hit, Holding, Line, SearchResult, Trail
 from crossvoc.federation.search.facets import facets
 from crossvoc.federation.search.matching import match
@@ -160,17 +162,20 @@ def _removed(snapshot: Snapshot, options: Options) -> Iterator[Term]:
 
 
 def _suggestion(ranking: Ranking) -> str:
-    """The query with the index's words for those that no record has, and a request `reworded`."""
+    """The query with the index's words for those that no record has, and as it may be meant."""
     plan, found, text = ranking.plan, ranking.found, ranking.text
-    if found.total >= FEW_FOR_A_REQUEST or plan.meaning.is_record:
+    if plan.meaning.is_record:
         return ""
     if found.total < FEW and plan.meaning.corrections:
         sound = understood(plan, found, ranking.rows(1))
         meant = {word: c for word, c in plan.meaning.corrections.items() if word not in sound}
         text = re.sub(r"\w+(?![\w:*])", lambda word: meant.get(word[0].lower(), word[0]), text)
-    is_answered = plan.known or plan.meaning.named or (plan.answers and found.total)
-    if plan.query.condition is None and not is_answered:
-        text = reworded(text)
+    is_answered = found.total and (plan.known or plan.meaning.named or plan.answers)
+    if not (is_answered or plan.query.lines):
+        text = with_operators(text) if 1 < len(plan.meaning.typed) <= LONG else text
+        if found.total < FEW_FOR_A_REQUEST:
+            text = in_our_syntax(text, [*FIELDS, *found.snapshot.thesauri])
+            text = reworded(text) if plan.query.condition is None else text
     return text if text.split() != ranking.text.split() else ""
 
 

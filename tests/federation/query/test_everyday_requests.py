@@ -100,7 +100,34 @@ def test_the_rewording_is_offered_and_finds_what_was_asked_for(shelf):
     assert {hit.id for hit in shelf.search(offered).hits if hit.match} == {"open-too", "closed"}
 
 
-@pytest.mark.parametrize("query", ["Harbours since 1945", "ports AND ferries 2005", "wildfires"])
+@pytest.mark.parametrize(
+    ("typed", "offered", "ids"),
+    [
+        ("wildfires or trawlers", "wildfires OR trawlers", {"fires", "crew"}),
+        ("wildfires ODER trawlers", "wildfires OR trawlers", {"fires", "crew"}),
+        ("ports and not ferries", "ports AND NOT ferries", {"virus", "dotted"}),
+        ('"care" N3 "engines"', '"care" NEAR/3 "engines"', {"scattered"}),
+        ("care AROUND(3) engines", "care NEAR/3 engines", {"scattered"}),
+        ("health adj care", "health PRE/0 care", {"open", "open-too"}),
+        ("wildfires^2 heaths~1", "wildfires heaths", {"fires"}),
+        ("title: wildfires", "title:wildfires", {"fires"}),
+        ("title=wildfires date:2004", "title:wildfires year:2004", {"fires"}),
+        ("auhtor:Honor kw:trawlers", "author:Honor trawlers", {"crew"}),
+        ("ports after:2010", "ports year:2011..", {"dotted"}),
+    ],
+)
+def test_other_catalogues_syntax_is_offered_in_ours(shelf, typed, offered, ids):
+    assert shelf.search(typed, language="en").suggestion == offered
+    assert {hit.id for hit in shelf.search(offered, language="en").hits if hit.match} == ids
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        *("Harbours since 1945", "ports AND ferries 2005", "wildfires", "to be or not to be"),
+        *('"ports or ferries" heaths', "ports: ferries", "ports and ferries", "ports Oder ferries"),
+    ],
+)
 def test_a_title_or_a_query_with_operators_is_not_reworded(shelf, query):
     assert not shelf.search(query).suggestion
 

@@ -9,7 +9,6 @@ const TROUBLES = {
   timeout: "was too slow, so its records are missing",
   partial: "answered only in part",
 };
-const PHRASE_OR_OPERATOR = /["“„«][^"“”»]*["“”»]|(?<=\S\s+)(not|or)(?=\s+\S)/g;
 
 export const troubles = ({ sources, warnings }) => [
   sources
@@ -20,24 +19,9 @@ export const troubles = ({ sources, warnings }) => [
   warnings.map((warning) => h("p.notice", {}, warning)),
 ];
 
-export function hints({ suggestion }, state) {
-  const typed = state.get("q") ?? "";
-  const small = new Set([...typed.matchAll(PHRASE_OR_OPERATOR)].flatMap((each) => each[1] ?? []));
-  const capitals = typed.replace(PHRASE_OR_OPERATOR, (all, word) => word?.toUpperCase() ?? all);
-  const link = (query) => h("a", { href: anew(query) }, query);
-  return [
-    suggestion && h("p.hint", {}, "Did you mean ", link(suggestion), "?"),
-    small.size > 0 &&
-      h(
-        "p.hint",
-        {},
-        [...small].map((word) => `“${word}”`).join(" and "),
-        small.size > 1 ? " were read as plain words. " : " was read as a plain word. ",
-        "Operators are written in capitals: ",
-        link(capitals),
-      ),
-  ];
-}
+export const hints = ({ suggestion }) =>
+  suggestion &&
+  h("p.hint", {}, "Did you mean ", h("a", { href: anew(suggestion) }, suggestion), "?");
 
 /** For a search with no match. */
 export function waysOut({ total, pool, outcome }, state) {

@@ -63,7 +63,7 @@ export async function resultsView(given, about) {
       "div.scope",
       {},
       troubles(result),
-      hints(result, state),
+      hints(result),
       searchedAs(result, state, about),
       await probabilityControl(result, state, about),
     ),
