@@ -13,6 +13,7 @@ from crossvoc.federation.query.assembly import TOPICAL_FIELDS
 from crossvoc.federation.query.heading_sets import Unindexed
 from crossvoc.federation.query.interpretation import Interpretation, Interpreter
 from crossvoc.federation.query.tree import Heading, QueryNode, Word, written
+from crossvoc.federation.query.wording import ALIKE
 from crossvoc.files.patterns import regex
 from crossvoc.sources import request
 from crossvoc.sources.identifiers import identifiers_in
@@ -110,13 +111,7 @@ class Operands:
         while content:
             length, named = self._longest_label(pieces, content)
             run, content = content[:length], content[length:]
-            words = joined(
-                AllOf,
-                (
-                    Operand(p, self._piece(p, pieces[at - 1] if at else "", stand_ins))
-                    for at, p in run
-                ),
-            )
+            words = joined(AllOf, (Operand(p, self._piece(pieces, at, stand_ins)) for at, p in run))
             label = " ".join(pieces[run[0][0] : run[-1][0] + 1])
             parts.append(AnyOf((words, Operand(label, self.heading(named)))) if named else words)
         ways: list[Tree[Operand]] = [joined(AllOf, parts)]
@@ -153,10 +148,13 @@ class Operands:
     def _is_content(self, piece: str, before: str) -> bool:
         return bool(self._words.stems(piece) or (len(piece) == 1 and piece.isupper() and before))
 
-    def _piece(self, piece: str, before: str, stand_ins: StandIns) -> Tree[Unindexed]:
-        if self._words.stems(piece):
-            return self._word(piece, "any", self._words, stand_ins)
-        return Phrase(f"{before} {piece}")  # the letter of "hepatitis A" belongs to its word
+    def _piece(self, pieces: Sequence[str], at: int, stand_ins: StandIns) -> Tree[Unindexed]:
+        if self._words.stems(pieces[at]):
+            own = self._word(pieces[at], "any", self._words, stand_ins)
+        else:
+            own = Phrase(" ".join(pieces[at - 1 : at + 1]))  # the letter of "hepatitis A"
+        others = self._interpreter.wording.in_context(pieces, at)
+        return joined(AnyOf, [own, *(Phrase(two) for _, two in others)])
 
     def _alone(self, word: Word) -> Tree[Unindexed]:
         """Its language and its translations depend on no other operand."""
@@ -228,7 +226,7 @@ def _stand_ins(languages: Iterable[Sequence[SynonymGroup]], space: TermSpace) ->
 
     found: dict[str, list[Term]] = {}
     for slot in (slot for slots in languages for slot in slots if not slot.word.note):
-        typed = [term for term in slot.terms if not term.method and term.note != "spelt alike"]
+        typed = [term for term in slot.terms if not term.method and term.note != ALIKE]
         sure = [
             term
             for term in slot.terms

@@ -63,7 +63,8 @@ def with_operators(text: str) -> str:
     if not any(word in _OPERATORS for word in inner) and "UND" not in words[1:-1]:
         return text
     signs = _OPERATORS | dict.fromkeys(_AND, "AND")
-    return " ".join([words[0], *map(signs.get, inner, words[1:-1]), words[-1]])
+    written = (signs.get(key, word) for key, word in zip(inner, words[1:-1], strict=True))
+    return " ".join([words[0], *written, words[-1]])
 
 
 def in_our_syntax(text: str, fields: Collection[str]) -> str:

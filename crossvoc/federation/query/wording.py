@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, compress, groupby
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from crossvoc.core_vectors.term_space import pair_hashes
 from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector
 from crossvoc.core_vectors.text.analysis import analyzer
+from crossvoc.core_vectors.text.short_forms import short_forms
 from crossvoc.core_vectors.text.variants import variants
 from crossvoc.core_vectors.tokens import Description, Tokens, hyphenated_words
 from crossvoc.federation.query.concepts import without
@@ -21,6 +23,7 @@ from crossvoc.transformers.translation import SynonymGroup, slots
 
 CORRECTED = 0.7  # what a word counts that is one slip away from the typed one
 MOST_CORRECTED = 4  # unknown words of one query; with more, it is in another language
+ALIKE = "spelt alike"  # the note of a term that ranks, and makes no match
 
 _LETTER = regex(r"\b(\w\w++[ -])([a-z])(?![\w'])")
 _GENDER_MARK = regex(r"(?<=\w\w\w)(?:(?:[*:_]|/-?)[iI]n(?:nen)?|(?<=[a-zß])Innen)\b")
@@ -38,10 +41,7 @@ class Wording:
     def typed(self, text: str, language: str) -> TermVector:
         """The stems of a text. A word that no record or label has is spelt as they spell it."""
         space, words = self.mapper.matrices.space, analyzer(language)
-
-        def is_in_titles(two_words: str) -> bool:
-            pairs = pair_hashes(Tokens.of([Description(two_words, language)]))[1]
-            return bool(space.is_known(space.places(pairs)).any())
+        is_in_titles = partial(self._is_in_titles, language)
 
         def capital(found: re.Match[str]) -> str:
             """The a of "hepatitis a" is no article: it ends the query, or titles have it so."""
@@ -68,6 +68,21 @@ class Wording:
                 text = _replaced(text, word.spelling, usual)
             yield from (_replaced(typed.text, word.spelling, v) for v in variants(word.spelling))
         yield from sorted({text, _HYPHEN.sub(" ", text)} - {typed.text})
+        pieces = typed.text.split()
+        for at, piece in enumerate(pieces if 1 < len(pieces) <= MOST_CORRECTED else ()):
+            yield from (" ".join([*pieces[:at], f, *pieces[at + 1 :]]) for f in short_forms(piece))
+
+    def in_context(self, pieces: Sequence[str], at: int) -> Iterator[tuple[str, str]]:
+        """The other forms of a number or abbreviation, each also with a word beside it.
+
+        "St." is a saint in "St. Louis", but alone it may be a street.
+        """
+        for form in short_forms(pieces[at]):
+            if all(map(self.dictionary.has, form.split("-"))):
+                if at:
+                    yield form, f"{pieces[at - 1]} {form}"
+                if at + 1 < len(pieces) and len(form) > 1:  # the X of "X ray" is no ten
+                    yield form, f"{form} {pieces[at + 1]}"
 
     def slots(
         self, typed: TermVector, banned: Collection[Key] = (), *, guesses: bool = True
@@ -91,18 +106,12 @@ class Wording:
         }
         for word in (word for word in unknown if word.spelling in corrections):
             meant = dictionary.stems(corrections[word.spelling]).tolist()
-            further[word.id] = [
-                space.term(c, CORRECTED, origin=word, note="spelt alike") for c in meant
-            ]
-        apart = (f"{a} {b}" for a, b in _NEIGHBOURS.findall(typed.text) if dictionary.has(a + b))
+            further[word.id] = [space.term(c, CORRECTED, origin=word, note=ALIKE) for c in meant]
         by_stem = {word.id: word for word in typed}
-        for written in dict.fromkeys((*hyphenated_words(typed.text), *apart)):
-            parts = analyzer(typed.scheme[5:]).stems(written)
-            if " " in written and len(parts) < 2:  # "for get" is not "forget"
-                continue
-            for column in dictionary.stems(re.sub(r"\W", "", written)).tolist():
-                for word in filter(None, map(by_stem.get, parts)):
-                    further[word.id].append(space.term(column, origin=word, note="as one word"))
+        for written, other, note in self._rewritten(typed, guesses=guesses):
+            columns = dictionary.stems(other).tolist()
+            for word in filter(None, map(by_stem.get, analyzer(typed.scheme[5:]).stems(written))):
+                further[word.id] += (space.term(c, origin=word, note=note) for c in columns)
         readings = self._readings(typed, uses, further)
 
         def in_language(to: Scheme) -> tuple[SynonymGroup, ...]:
@@ -123,6 +132,23 @@ class Wording:
             return tuple(found)
 
         return {to: in_language(to) for to in self.languages}, corrections
+
+    def _rewritten(self, typed: TermVector, *, guesses: bool) -> Iterator[tuple[str, str, str]]:
+        """Words of a text, the one word that records may have for them, and a note for trails."""
+        words, has = analyzer(typed.scheme[5:]), self.dictionary.has
+        apart = (f"{a} {b}" for a, b in _NEIGHBOURS.findall(typed.text) if has(a + b))
+        for written in dict.fromkeys((*hyphenated_words(typed.text), *apart)):
+            if " " not in written or len(words.stems(written)) > 1:  # "for get" is not "forget"
+                yield written, re.sub(r"\W", "", written), "as one word"
+        pieces = typed.text.split() if guesses and len(typed) <= MOST_CORRECTED else []
+        for at, piece in enumerate(pieces):
+            for form, two in self.in_context(pieces, at):
+                if self._is_in_titles(words.language, two):
+                    yield piece, form, ALIKE
+
+    def _is_in_titles(self, language: str, two_words: str) -> bool:
+        space, tokens = self.mapper.matrices.space, Tokens.of([Description(two_words, language)])
+        return bool(space.is_known(space.places(pair_hashes(tokens)[1])).any())
 
     def _readings(
         self, typed: TermVector, uses: Sequence[float], further: dict[str, list[Term]]

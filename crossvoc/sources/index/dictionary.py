@@ -37,6 +37,7 @@ LONGEST_WORD = 40  # that is corrected, or cut in two
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _SPELT_UMLAUT = regex("|".join(_UMLAUTS.values()))
 _NUMBERED = regex(r"([^\W\d_]+)\d{1,4}|(\d{1,4})[^\W\d_]")
+_PREFIXED_NAME = regex(r"[OoDd][^\W\d_]{3,}")
 _WILDCARDS = {"*": ".*", "?": ".", "#": ".?"}
 
 
@@ -166,6 +167,8 @@ class Dictionary(Stored):
         """
         if numbered := _NUMBERED.fullmatch(word):
             cuts: Iterable[int] = [len(numbered[1] or numbered[2])]
+        elif _PREFIXED_NAME.fullmatch(word) and not self.has(word) and self.has(word[1:]):
+            return [f"{word[0]}'{word[1:]}"]
         elif word.isalpha() and len(word) <= LONGEST_WORD and language not in COMPOUNDING:
             cuts = range(SHORTEST_PART, len(word) - SHORTEST_PART + 1)
         else:

@@ -29,6 +29,11 @@ TITLES = {
     "crew": "Women on trawlers",
     "pensions": "401(k) plans",
     "topic": "Harbours since 1945",
+    "saint": "Pilots of St. Helena",
+    "street": "Helena sells nets on Quay St",
+    "century": "Whalers of the nineteenth century",
+    "sequel": "Lightship II, after O'Brien",
+    "rays": "X ray of a keel",
 }
 
 
@@ -70,6 +75,14 @@ def shelf(project_class, tmp_path_factory):
         ("401k", {"pensions"}),
         ("R&D", {"research"}),
         ("3-D hulls", {"printed"}),
+        ("Saint Helena", {"saint"}),
+        ("Quay Street", {"street"}),
+        ("saint", set()),
+        ("19th century whalers", {"century"}),
+        ("Lightship 2", {"sequel"}),
+        ("Lightship 3", set()),
+        ("10 ray", set()),
+        ("obrien", {"sequel"}),
     ],
 )
 def test_a_word_is_met_by_its_other_spellings(shelf, query, ids):
@@ -135,7 +148,9 @@ def test_a_title_or_a_query_with_operators_is_not_reworded(shelf, query):
 @pytest.fixture(scope="module")
 def german(project_class, tmp_path_factory):
     project = project_class(tmp_path_factory.mktemp("german"))
-    project.write("topics.csv", "notation,label\nT1,Ökologische Prüfung\nT2,Fotografie\n")
+    project.write(
+        "topics.csv", "notation,label\nT1,Ökologische Prüfung\nT2,Fotografie\nT3,Zweiter Deich\n"
+    )
     records = [
         {"id": "teachers", "title": "Lehrer am Deich"},
         {"id": "inside", "title": "Deiche von innen"},
@@ -155,7 +170,12 @@ def test_a_gender_mark_is_no_word(german, mark):
 
 @pytest.mark.parametrize(
     ("query", "id"),
-    [("oekologische Pruefung", "T1"), ("okologische-prufung", "T1"), ("Photografie", "T2")],
+    [
+        ("oekologische Pruefung", "T1"),
+        ("okologische-prufung", "T1"),
+        ("Photografie", "T2"),
+        ("2. Deich", "T3"),
+    ],
 )
 def test_a_heading_is_named_in_another_spelling(german, query, id):
     concepts = german.search(query, language="de").concepts
