@@ -11,7 +11,7 @@ from crossvoc.sources.formats.citations import Identifiers, cited_parts, genre_o
 from crossvoc.sources.formats.databases import NO_DATABASE, Database, database_named, main_heading
 from crossvoc.sources.formats.fields import FieldNames, Target, meanings
 from crossvoc.sources.formats.headings import Headings, StatedHeading
-from crossvoc.sources.formats.names import Export
+from crossvoc.sources.formats.names import MARC_COLUMNS, Export
 from crossvoc.sources.formats.reading import ReadingContext
 from crossvoc.sources.formats.values import plain, several, whole_number
 from crossvoc.sources.identifiers import isbns_of, stated_identifiers
@@ -30,7 +30,7 @@ _DETAILS = (*_WORDS, "volume", "issue", "pages")
 _NOTHING = frozenset({"[No abstract available]", "[No author name available]", "[Anonymous]"})
 _PARAGRAPHS = re.compile(r"(?is)<(p|div)[ >].*</\w+>\s*")
 _AFTER_A_NAME = re.compile(r" \(\d{8,}\)$|::[^:]+::-?\d+$")  # its number in Scopus and in DSpace
-_LITERALS = ("@value", "value", "rendered")  # of JSON-LD, of SPARQL, and of WordPress
+_BEFORE_THE_NEXT = re.compile(r"(?: [/:;=]|,)$")  # the sign that leads to MARC's next subfield
 _DATE = re.compile(r"\d{4}[/-]\d\d|\d{8}$")
 _PAGE_DASH = re.compile(r" ?[-‐–—]+ ?")
 
@@ -137,7 +137,8 @@ class Assembler:
             for item in value if type(value) is list else (value,):
                 if type(item) is str and ("<" in item or "&" in item or "[" in item):
                     item = "" if item in _NOTHING else values.without_markup(item)
-                entries.append((target, item))
+                is_marc = self.export is MARC_COLUMNS and type(item) is str
+                entries.append((target, _BEFORE_THE_NEXT.sub("", item) if is_marc else item))
         return stated
 
     def _subjects(
@@ -161,7 +162,8 @@ class Assembler:
                     headings.add_if_known(code, main_heading(code, item), item)
             else:
                 for item in self._items(value):
-                    headings.add(code, main_heading(code, item))
+                    uris = [item] if item.startswith(("http://", "https://")) else []
+                    headings.add(code, main_heading(code, item), uris)
         for scheme, sorted_in in headings.subjects().items():
             subjects[scheme] = (*subjects.get(scheme, ()), *sorted_in)
         return subjects
@@ -237,7 +239,7 @@ class Assembler:
     def _identifiers(self, stated: Stated, database: Database, place: Place) -> Identifiers:
         found = Identifiers()
         for _, value in stated.get("doi", ()):
-            found.add("doi", plain(value))
+            found.add("doi", _cell(value))
         for _, value in stated.get("isbn", ()):
             found.isbns |= dict.fromkeys(isbns := isbns_of(written := _cell(value)))
             if written and not isbns:
@@ -324,16 +326,17 @@ def _first(stated: Stated, field: str) -> str:
 
 
 def _cell(value: Any) -> str:
-    text = value.strip() if type(value) is str else plain(value)
+    text = value.strip() if type(value) is str else values.name_of(value)
     return "" if values.is_blank(text) else text
 
 
 def _by_language(entries: Sequence[tuple[Target, Any]]) -> list[tuple[str, str]]:
     found = []
     for target, value in entries:
-        if isinstance(value, dict) and (key := next(filter(value.get, _LITERALS), None)):
-            tag = plain(value.get("@language") or value.get("xml:lang") or value.get("language"))
-            found.append((values.stated_language(tag), plain(value[key])))
+        if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+            found += _by_language([(target, item) for item in value])
+        elif isinstance(value, dict) and (wrapped := values.literal(value)):
+            found.append(wrapped)
         elif isinstance(value, dict):
             found += [(values.key_language(key), plain(inner)) for key, inner in value.items()]
         else:

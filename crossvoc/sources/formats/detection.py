@@ -21,7 +21,7 @@ Reader = Callable[[Member, ReadingContext], Iterator[Record | Version]]
 MARC_SUFFIXES = frozenset({".mrc", ".marc", ".mrc21", ".marc21"})
 XML_SUFFIXES = frozenset({".xml", ".marcxml", ".mrcx", ".rdf", ".mods"})
 REPORT_SUFFIXES = frozenset(
-    {".pdf", ".docx", ".html", ".htm", ".xhtml", ".md", ".markdown", ".txt"}
+    {".pdf", ".docx", ".pptx", ".html", ".htm", ".xhtml", ".md", ".markdown", ".txt"}
 )
 EXPORT_VOCABULARIES = (
     *("mesh", "emtree", "cinahl", "psycinfo", "eric"),
@@ -47,11 +47,15 @@ _BY_XML_TAG = {
 
 # Formats that are known but not read, each with what to ask for in its place.
 _AS_RIS, _AS_MARC = "Export the records as RIS", "Convert it to MARC 21"
+_AS_CSV = "Export the table of records as CSV"
 _UNREAD_SUFFIXES = {
     **dict.fromkeys((".enl", ".enlx"), ("an EndNote library", "Export it as XML or RIS")),
     **dict.fromkeys((".ctv6", ".ctv5"), ("a Citavi project", _AS_RIS)),
+    **dict.fromkeys((".db", ".sqlite", ".mdb", ".accdb"), ("a database", _AS_CSV)),
     ".doc": ("a document of Word 97", "Save it as .docx"),
     ".rtf": ("a document in RTF", "Save it as .docx"),
+    ".odt": ("an OpenDocument text", "Save it as .docx"),
+    ".ppt": ("a presentation of PowerPoint 97", "Save it as .pptx"),
     ".parquet": ("a Parquet table", "Save it as CSV or JSON Lines"),
 }
 _UNREAD_TEXTS = {
@@ -106,7 +110,8 @@ def reader_for(member: Member, known_headers: Iterable[str] = fields.FIELD_OF) -
     raise NoRecordsError(
         member.place(),
         "Expected a table, JSON, MARC, RIS, BibTeX, an export of PubMed or Web of Science, XML, "
-        "TMX, or a report in PDF, Word, HTML, Markdown or text. Save it in one of these formats.",
+        "Turtle, TMX, or a report in PDF, Word, PowerPoint, HTML, Markdown or text. "
+        "Save it in one of these formats.",
     )
 
 
@@ -165,6 +170,10 @@ def _format_of(member: Member, known_headers: Iterable[str]) -> RecordFormat | N
 
 
 def _text_format(member: Member, start: str) -> RecordFormat | None:
+    if member.suffix in (".ttl", ".nt", ".trig"):
+        from crossvoc.sources.formats.linked_data import graph_values
+
+        return RecordFormat(partial(objects.object_records, graph_values))
     if rows.EMBASE_BY_ROW.search(start):
         return RecordFormat(rows.embase_records, lambda: names.EMBASE_CSV)
     if member.suffix in TABLE_SUFFIXES:

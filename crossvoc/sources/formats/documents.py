@@ -1,28 +1,41 @@
-"""PDF, Word, HTML, Markdown and text files, as paragraphs and tables."""
+"""PDF, Word, PowerPoint, HTML, Markdown and text files, as paragraphs and tables."""
 
 import io
+import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from xml.etree.ElementTree import Element
 
 from crossvoc.files import limits
 from crossvoc.files.confinement import PastLimitsError, confined
 from crossvoc.files.errors import InputError
 from crossvoc.files.html import INLINE, decoded, text_of
 from crossvoc.files.members import UNPACKING_FAULTS, Member, open_zip
-from crossvoc.sources.formats.values import stated_language, table_text
+from crossvoc.files.xml import local, parse_xml
+from crossvoc.sources.formats.values import plain, stated_language, table_text
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
 
+MOST_KEYS = 200  # of front matter
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _NOT_CONTENT = ["script", "style", "noscript", "template", "nav", "svg", "select", "iframe"]
 _OUTERMOST = "(.//w:p | .//w:tbl)[not(ancestor::w:p or ancestor::w:tbl)]"
 _RUNS = ".//w:r[not(ancestor::*[local-name()='Fallback'])]"  # a fallback repeats its text box
 _PAGE_BREAK = "w:lastRenderedPageBreak"
+_SLIDE_LINKS = "ppt/_rels/presentation.xml.rels"
 _FRONT_MATTER = re.compile(r"\s*--- *\n(\S.*?)\n(?:---|\.\.\.) *\n", re.DOTALL)
+# Not a page's description and keywords, which are often those of its whole site.
+_META = {
+    **dict.fromkeys(("author", "citation_author", "dc.creator", "dcterms.creator"), "authors"),
+    **dict.fromkeys(("citation_publication_date", "citation_date", "dc.date"), "year"),
+    **dict.fromkeys(("dcterms.issued", "article:published_time", "date"), "year"),
+    "citation_doi": "doi",
+}
 
 
 class Block(NamedTuple):
@@ -36,6 +49,8 @@ class Document:
     blocks: list[Block] = field(default_factory=list)
     title: str = ""
     language: str = ""
+    stated: dict[str, Any] = field(default_factory=dict)
+    """What else it says of itself, under the names that a record in JSON would have."""
     pictured_pages: list[int] = field(default_factory=list)
     """Pages that have a picture and no text."""
 
@@ -45,6 +60,8 @@ def read_document(member: Member) -> Document:
         return _pdf(member)
     if member.suffix == ".docx":
         return _word(member)
+    if member.suffix == ".pptx":
+        return _slides(member)
     if member.suffix in (".md", ".markdown"):
         return _markdown(member.text())
     if member.suffix == ".txt":
@@ -129,18 +146,57 @@ def _word_cell(cell: Any) -> str:
     return " ".join(" ".join(paragraphs).split())
 
 
+def _slides(member: Member) -> Document:
+    """Each slide is a page. Its title is a heading, and its tables follow its text."""
+    data, document = member.bytes(), Document()
+    with open_zip(io.BytesIO(data), member.name, len(data)) as parts:
+
+        def part(name: str) -> Element:
+            return parse_xml(Member.of(parts.read(name), member.name))
+
+        try:
+            links = {e.get("Id"): e.get("Target", "") for e in part(_SLIDE_LINKS)}
+            for page, listed in enumerate(part("ppt/presentation.xml").findall(".//{*}sldId"), 1):
+                name = links[next(v for key, v in listed.items() if key.endswith("}id"))]
+                slide = part(posixpath.join("/ppt", name)[1:])
+                document.blocks += (found := list(_slide_blocks(slide, page)))
+                if not any(b.text for b in found) and slide.find(".//{*}pic") is not None:
+                    document.pictured_pages.append(page)
+        except (*UNPACKING_FAULTS, KeyError, StopIteration):
+            raise InputError(
+                member.place(), "Expected a PowerPoint file. Save it again as .pptx."
+            ) from None
+    return document
+
+
+def _slide_blocks(slide: Element, page: int) -> Iterator[Block]:
+    def text(holder: Element) -> str:
+        parts = ((local(e.tag), e.text or "") for e in holder.iter())
+        return "".join(own if tag == "t" else " " * (tag in ("p", "br")) for tag, own in parts)
+
+    for shape in slide.findall(".//{*}sp"):
+        role = next((each.get("type") for each in shape.findall(".//{*}ph")), "")
+        if role in ("title", "ctrTitle"):
+            yield Block(text(shape).strip(), "heading", page)
+        elif role not in ("sldNum", "dt", "ftr"):
+            yield from (Block(text(each), page=page) for each in shape.findall(".//{*}p"))
+    for table in slide.findall(".//{*}tbl"):
+        rows = [[text(c) for c in row.findall("{*}tc")] for row in table.findall("{*}tr")]
+        yield Block(table_text(rows), "table", page)
+
+
 def _markdown(text: str) -> Document:
     from markdown_it import MarkdownIt
 
     stated, body = _front_matter(text)
     document = _html(MarkdownIt("commonmark").enable("table").render(body))
-    document.title = stated.get("title", "")
-    document.language = stated_language(stated.get("lang") or stated.get("language", ""))
+    document.title, document.stated = plain(stated.get("title")), stated
+    document.language = stated_language(plain(stated.get("lang") or stated.get("language")))
     return document
 
 
-def _front_matter(text: str) -> tuple[dict[str, str], str]:
-    """The plain values of the YAML that opens a Markdown file, and the text after it."""
+def _front_matter(text: str) -> tuple[dict[str, Any], str]:
+    """The texts and lists in the YAML that opens a Markdown file, and the text after it."""
     import yaml
 
     if not (front := _FRONT_MATTER.match(text)):
@@ -151,7 +207,17 @@ def _front_matter(text: str) -> tuple[dict[str, str], str]:
         stated = dict(re.findall(r"^(\w+): *(.*)", front[1], re.MULTILINE))
     if not (stated and isinstance(stated, dict)):  # prose between two rules
         return {}, text
-    return {k: v for k, v in stated.items() if isinstance(v, str)}, text[front.end() :]
+    # Aliases can nest lists in each other, and so stand for far more than the file holds.
+    flat = {
+        key: value if isinstance(value, str) else [*dict.fromkeys(filter(_is_text, value))]
+        for key, value in islice(stated.items(), MOST_KEYS)
+        if not isinstance(value, dict)
+    }
+    return flat, text[front.end() :]
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str)
 
 
 def _html(text: str) -> Document:
@@ -163,10 +229,15 @@ def _html(text: str) -> Document:
     stated = title.text() if title else ""
     tree.strip_tags(["title"])
     root = tree.root.attributes if tree.root else {}
+    about: dict[str, list[str]] = {}
+    for meta in (node.attributes for node in tree.css("meta[content]")):
+        if name := _META.get((meta.get("name") or meta.get("property") or "").lower()):
+            about.setdefault(name, []).append(meta["content"] or "")
     return Document(
         list(_html_blocks(tree.body)) if tree.body else [],
         stated,
         stated_language(root.get("lang") or root.get("xml:lang") or ""),
+        {name: list(dict.fromkeys(listed)) for name, listed in about.items()},
     )
 
 

@@ -24,13 +24,13 @@ HEADERS = {
     "keywordlist automatictags motsclés parolechiave palabrasclave subjectaccesspoints",
     "keywords:mesh": "meshterms meshheadings meshheadinglist",
     "subjects": "subjects subject schlagwörter schlagworte",
-    "language": "language lang languages sprache langue lingua idioma",
+    "language": "language lang languages sprache langue lingua idioma inlanguage",
     "authors": "authors author creator creators autor autoren verfasser auteur auteurs autore "
     "autori autores authorstring additionalauthors eventactors",
     "year": "year publicationyear pubyear jahr erscheinungsjahr année anno año issued dateissued "
     "published publicationdate date datum yearpublished datepublished",
     "genre": "type genre documenttype itemtype publicationtype resourcetype typ",
-    "url": "url link uri articleurl",
+    "url": "url link uri articleurl landingpage",
     "doi": "doi itemdoi",
     "isbn": "isbn isbn13 isbn10 isbns",
     "identifiers": "identifiers identifier",
@@ -528,4 +528,28 @@ DSPACE_CSV = Export(  # "dc.subject.X" is a subject of X, and "dc.identifier.X" 
     },
     signs=("dccontributorauthor", "dcdescriptionabstract", "dcidentifieruri", "collection dctitle"),
 )
-TABLE_EXPORTS = (EMBASE_CSV, WEB_OF_SCIENCE, SCOPUS_CSV, PUBMED_CSV, OPENALEX, DSPACE_CSV)
+MARC_COLUMNS = Export(  # as Koha, MarcEdit and other library systems write a table
+    "a table of MARC fields",
+    {
+        "id": "001 biblionumber",
+        "title": "245$a 245",
+        "subtitle": "245$b",
+        "other_titles": "246$a 240$a 246",
+        "text": "520$a 505$a 520 505",
+        "keywords:keywords": "650$a 651$a 600$a 610$a 653$a 689$a 650 651 653",
+        "language": "041$a",
+        "authors": "100$a 100",
+        "groups": "700$a 110$a 710$a 700",
+        "year": "264$c 260$c",
+        "url": "856$u",
+        "isbn": "020$a 020",
+        "identifiers:issn": "022$a",
+        "journal": "773$t",
+        "publisher": "264$b 260$b",
+        "edition": "250$a",
+    },
+    signs=("245a", "001 245", "100 245"),
+)
+TABLE_EXPORTS = (
+    *(EMBASE_CSV, WEB_OF_SCIENCE, SCOPUS_CSV, PUBMED_CSV, OPENALEX, DSPACE_CSV, MARC_COLUMNS),
+)

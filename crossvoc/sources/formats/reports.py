@@ -5,9 +5,11 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from typing import Any
 
 from crossvoc.files.errors import InputError
 from crossvoc.files.members import Member
+from crossvoc.sources.formats.assembly import Assembler, ordered
 from crossvoc.sources.formats.documents import Block, Document, read_document
 from crossvoc.sources.formats.reading import NoRecordsError, ReadingContext
 from crossvoc.sources.record import Record
@@ -51,16 +53,30 @@ def report_records(member: Member, reading: ReadingContext) -> Iterator[Record]:
         reading.notes.add("pages with a picture and no text", member.place(), f"page {page}")
     name = reading.name(member)
     title, language = _title(document, name), document.language or reading.language
+    whole = _described(member, reading, {**document.stated, "title": title})
+    found[0].paragraphs[:0] = whole.text.values()
     for number, passage in enumerate(found, 1):
         yield Record(
             name if len(found) == 1 else f"{name}#{number}",
             title,
             language,
             {language: "\n".join(passage.paragraphs)} if passage.paragraphs else {},
+            whole.subjects,
+            whole.authors,
+            whole.year,
+            doi=whole.doi,
             table="\n".join(passage.tables),
             part_of="" if len(found) == 1 else name,
             page=passage.page,
         )
+
+
+def _described(member: Member, reading: ReadingContext, stated: dict[str, Any]) -> Record:
+    """The authors, year, subjects and summary that a file states of itself."""
+    assembler = Assembler(member, reading)
+    targets = zip(stated, assembler.fields.targets(list(stated)), strict=True)
+    layout = ordered((key, own) for key, own in targets if own and own.field not in ("id", "label"))
+    return assembler.record(layout, stated.get, member.place()) or Record("")
 
 
 def _title(document: Document, name: str) -> str:

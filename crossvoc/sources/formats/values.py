@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from functools import lru_cache
 from html import unescape
+from itertools import chain
 from typing import Any
 
 from crossvoc.core_vectors.text.languages import language_code, language_spellings
@@ -28,14 +29,18 @@ _TAGS = re.compile(
     re.IGNORECASE,
 )
 _ENTITY = re.compile(r"&#?\w{2,8};")
-_SEPARATORS = re.compile(r"[;|\n]")
+_SEPARATORS = re.compile(r"[;|\n]|\^\^")  # the last is Omeka's
 _QUOTED = r"""'([^']*)'|"([^"]*)\""""
 _WRITTEN_LIST = re.compile(rf"\[\s*(?:(?:{_QUOTED})\s*(?:,\s*)?)*\]")
 # As data frames save a column of codes that has a gap. Shorter ones, like 250.0, are real classes.
 _CODE_AS_FLOAT = re.compile(r"(\d{4,})[.,]0")
 _SAVED_NUMBER = re.compile(r"(\d+)[.,]0|\d{1,3}([,.'’\s])\d{3}(\2\d{3})+")
 _BRACKETED = re.compile(r"<([^<>\s]+)>")
-_NAME_KEYS = ("uri", "@id", "notation", "code", "name", "literal", "label", "value", "@value", "id")
+_CODE_KEYS, _NAME_KEYS = ("uri", "@id", "notation", "code"), ("name", "literal", "label")
+_LITERAL_KEYS = ("@value", "value", "rendered")  # of JSON-LD, of SPARQL, and of WordPress
+_HALVES = ("(?i)family|last|sur", "(?i)given|first|fore")  # how the keys for a name's parts begin
+_AND = re.compile(r",? (?:and|und|&) ")
+_FULL_NAME = re.compile(r"[^\Wa-z\d]\S*(?: (?:[a-z]{2,3} )?[^\Wa-z\d]\S*){1,3}")
 
 
 def is_blank(text: str) -> bool:
@@ -59,18 +64,57 @@ def plain(value: Any) -> str:
     return str(value).removesuffix(".0")
 
 
-def several(value: Any, separator: str | None = None) -> list[str]:
-    """The items of a JSON list, or of a cell.
+def literal(item: Mapping[str, Any]) -> tuple[str, str] | None:
+    """The language and text of an object that only wraps a text.
+
+    >>> literal({"type": "literal", "@value": "Deich", "@language": "ger"})
+    ('de', 'Deich')
+    """
+    if not (key := next((key for key in _LITERAL_KEYS if key in item), None)):
+        return None
+    tag = plain(item.get("@language") or item.get("xml:lang") or item.get("language"))
+    text = plain(item[key])
+    return stated_language(tag), without_markup(text) if key == "rendered" else text
+
+
+def name_of(value: Any, keys: Sequence[str] = (*_NAME_KEYS, "title", *_LITERAL_KEYS)) -> str:
+    """Any JSON value as text, with a person, body or concept that is an object by its name.
+
+    >>> name_of([{"@type": "Organization", "@id": "https://example.org/1", "name": "Tide Office"}])
+    'Tide Office'
+    """
+    if isinstance(value, list):
+        return "\n".join(filter(None, (name_of(item, keys) for item in value)))
+    if not isinstance(value, dict):
+        return plain(value)
+    if "family" in value:
+        family = f"{plain(value.get('non-dropping-particle'))} {plain(value['family'])}".strip()
+        given = f"{plain(value.get('given'))} {plain(value.get('dropping-particle'))}".strip()
+        return ", ".join(filter(None, (family, given, plain(value.get("suffix")))))
+    names = {key: inner for key, inner in value.items() if key.lower().endswith(("name", "term"))}
+    parts = [plain(names[key]) for half in _HALVES for key in names if re.match(half, key)]
+    if len(parts) == len(names) == len(_HALVES) and "name" not in value:
+        return ", ".join(filter(None, parts))
+    key = next(filter(value.get, (*keys, *names, *_CODE_KEYS, "id")), None)
+    return name_of(value[key], keys) if key else plain(value)
+
+
+def several(value: Any, separator: str | None = None, *, names: bool = False) -> list[str]:
+    """The items of a JSON list, or of a cell. Unless `names` are wanted, an object gives its code.
 
     >>> several("Rhine, Upper; Moselle|Saar"), several("['56.30', '38.85']")
     (['Rhine, Upper', 'Moselle', 'Saar'], ['56.30', '38.85'])
     """
-    if isinstance(value, dict) and len(value) == 1:  # as in <authors><author>
-        value = next(filter(lambda inner: type(inner) is list, value.values()), value)
-    if isinstance(value, list):
-        items = [item.strip() if isinstance(item, str) else _name(item) for item in value]
-    elif not isinstance(value, str):
-        items = [_name(value)]
+    if isinstance(value, dict):  # lists, as in <authors><author> or one for each language
+        inner = value.values()
+        is_lists = all(type(each) is list for each in inner)
+        value = [item for each in inner for item in each] if is_lists else [value]
+    if not isinstance(value, str):
+        keys = (*_CODE_KEYS * (not names), *_NAME_KEYS, *_LITERAL_KEYS, *["id"] * (not names))
+        items = [
+            item.strip() if isinstance(item, str) else name_of(item, keys).split("\n")[0]
+            for item in (value if isinstance(value, list) else [value])
+        ]
     elif value.startswith("[") and _WRITTEN_LIST.fullmatch(value):  # as data frames save a list
         items = ["".join(item).strip() for item in re.findall(_QUOTED, value)]
     elif code := _CODE_AS_FLOAT.fullmatch(value):
@@ -81,18 +125,6 @@ def several(value: Any, separator: str | None = None) -> list[str]:
         parts = value.split(separator) if separator else _SEPARATORS.split(value)
         items = [part.strip() for part in parts]
     return [item for item in items if len(item) > _LONGEST_BLANK or not is_blank(item)]
-
-
-def _name(item: Any) -> str:
-    """What names a subject or an author that is given as an object."""
-    if not isinstance(item, dict):
-        return plain(item)
-    if "family" in item:
-        family = f"{plain(item.get('non-dropping-particle'))} {plain(item['family'])}".strip()
-        given = f"{plain(item.get('given'))} {plain(item.get('dropping-particle'))}".strip()
-        return ", ".join(filter(None, (family, given, plain(item.get("suffix")))))
-    keys = (*_NAME_KEYS, *(key for key in item if key.lower().endswith(("name", "term"))))
-    return plain(next((item[key] for key in keys if item.get(key)), item)).split("\n")[0]
 
 
 def whole_number(written: str) -> str:
@@ -150,9 +182,9 @@ def people(cell: Any, commas: bool = False) -> list[str]:
     (['Brandt I', 'Oakes RT Jr', 'van Dam, J.-P.'], ['Oakes, Rolf T., Jr.'])
     """
     if not isinstance(cell, str):
-        return several(cell)
+        return several(cell, names=True)
     found = []
-    for item in several(cell):
+    for item in chain.from_iterable(map(_enumerated, several(cell))):
         if item.count(",") < 1 + (not commas and not _has_initials(item.partition(",")[0])):
             found.append(item)
             continue
@@ -163,6 +195,18 @@ def people(cell: Any, commas: bool = False) -> list[str]:
         initialled = sum(map(_has_initials, names))
         found += names if commas or 1 < initialled > len(names) / 2 else [item]
     return [name for name in found if name not in ("et al.", "...", "…")]
+
+
+def _enumerated(names: str) -> list[str]:
+    """The names in "A, B and C", unless it may be the name of one body.
+
+    >>> _enumerated("Brandt, Ina and Oakes, R."), _enumerated("Health, Education, and Welfare")
+    (['Brandt, Ina', 'Oakes, R.'], ['Health, Education, and Welfare'])
+    """
+    if len(parts := _AND.split(names)) > 1 and all(part.count(",") == 1 for part in parts):
+        return parts
+    parts = [name for part in parts for name in part.split(", ")]
+    return parts if len(parts) > 2 and all(map(_FULL_NAME.fullmatch, parts)) else [names]
 
 
 def _is_initials(word: str) -> bool:
@@ -221,7 +265,7 @@ def by_language(
     if len(titles) <= ("" in titles) and len(texts) == 1 and not texts[0][0]:  # the usual case
         language = stated or default
         return language, " ".join(titles.get("", "").split()), {language: texts[0][1]}
-    offered = [language for language in titles or dict(texts) if language]
+    offered = [] if "" in titles else list(filter(None, titles or dict(texts)))
     language = stated or (default if not offered or default in offered else offered[0])
     if titles and "" not in titles and language not in titles:
         language, stated = offered[0], language

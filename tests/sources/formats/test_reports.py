@@ -1,5 +1,6 @@
 import io
 import sys
+import zipfile
 import zlib
 
 import docx
@@ -195,3 +196,55 @@ def test_a_page_of_drawn_letters_is_named(read, notes):
 def test_xhtml_states_its_language(read):
     [record] = read({"a.xhtml": '<html xml:lang="de"><p>Deiche</p></html>'})
     assert record.text == {"de": "Deiche"}
+
+
+def test_every_passage_has_the_authors_year_and_subjects_of_its_file(read):
+    front = "---\nid: x\nauthor: [Ina Brandt]\ndate: 2019-03-01\ntags: [clay]\nbk: 56.30\n---\n"
+    first, *_, last = read({"a.md": front + "Cranes lift. " * 200})
+    assert (last.part_of, last.authors, last.year) == ("a.md", ("Ina Brandt",), 2019)
+    assert last.subjects == {"bk": ("56.30",)}
+    assert first.text["en"].startswith("clay\nCranes")
+    assert "clay" not in last.text["en"]
+
+
+def test_a_page_states_its_authors_and_year_but_not_its_words(read):
+    stated = {"citation_author": "Brandt, I", "DC.creator": "Brandt, I", "DC.date": "2019/3/1"}
+    metas = (f'<meta name="{k}" content="{v}">' for k, v in (stated | {"keywords": "shop"}).items())
+    [record] = read({"a.html": f"{''.join(metas)}<p>Cranes"})
+    assert (record.authors, record.year, record.text) == (("Brandt, I",), 2019, {"en": "Cranes"})
+
+
+def presentation(*slides):
+    """The parts of a .pptx that hold its text, with the slides' files in reverse order."""
+    spaces = 'xmlns:p="urn:p" xmlns:a="urn:a" xmlns:r="urn:r"'
+    numbers = range(len(slides), 0, -1)
+    listed = "".join(f'<p:sldId id="{255 + n}" r:id="r{n}"/>' for n in numbers)
+    links = "".join(f'<Relationship Id="r{n}" Target="slides/slide{n}.xml"/>' for n in numbers)
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as parts:
+        parts.writestr(
+            "ppt/presentation.xml", f"<p:presentation {spaces}>{listed}</p:presentation>"
+        )
+        parts.writestr("ppt/_rels/presentation.xml.rels", f"<Relationships>{links}</Relationships>")
+        for n, slide in zip(numbers, slides, strict=True):
+            parts.writestr(f"ppt/slides/slide{n}.xml", f"<p:sld {spaces}>{slide}</p:sld>")
+    return data.getvalue()
+
+
+def test_a_slide_is_a_page(read, notes):
+    def shape(role, *runs):
+        text = "".join(f"<a:r><a:t>{run}</a:t></a:r>" if run else "<a:br/>" for run in runs)
+        return f'<p:sp><p:ph type="{role}"/><a:p>{text}</a:p></p:sp>'
+
+    cells = "".join(f"<a:tc><a:p><a:t>{cell}</a:t></a:p></a:tc>" for cell in ("Tonnes", "12"))
+    second = shape("body", "Her", "ring", "", "prices") + f"<a:tbl><a:tr>{cells}</a:tr></a:tbl>"
+    deck = presentation(shape("ctrTitle", "Ports") + shape("sldNum", "1"), "<p:pic/>", second)
+    assert [(r.title, r.page, r.text["en"], r.table) for r in read({"a.pptx": deck})] == [
+        ("Ports", 1, "Ports", ""),
+        ("Ports", 3, "Herring prices", "Tonnes | 12"),
+    ]
+    assert "page 2" in notes.lines()[0]
+
+
+def test_another_archive_is_no_presentation(read):
+    with pytest.raises(InputError, match="Expected a PowerPoint file"):
+        read({"a.pptx": saved(docx.Document())})
