@@ -44,6 +44,10 @@ def inspect(
     ] = None,
     decimal: Annotated[Decimal | None, Option(help="Series: the decimal mark.")] = None,
     dates: Annotated[Dates | None, Option(help="Series: how 01/02/2024 is meant.")] = None,
+    first_year: Annotated[
+        int | None,
+        Option(metavar="YEAR", min=1000, max=2100, help="Series: the earliest that 22 may mean."),
+    ] = None,
     limit: Annotated[
         int | None, Option(metavar="N", min=1, help="By default 20 in a table, and all as JSON.")
     ] = None,
@@ -52,15 +56,15 @@ def inspect(
     ] = "table",
 ) -> None:
     """Show how a file is read, with no configuration."""
-    if (separator and role != "records") or ((decimal or dates) and role != "series"):
+    if (separator and role != "records") or ((decimal or dates or first_year) and role != "series"):
         raise federation.UsageError(
-            "--separator is for records; --decimal and --dates, for series."
+            "--separator is for records; --decimal, --dates and --first-year, for series."
         )
     renamed = [column.rpartition("=") for column in columns or ()]
     if not all(header for header, _, _ in renamed):
         raise federation.UsageError("Write --column HEADER=NAME, as in --column Heading=title.")
     settings: dict[str, Any] = {"encoding": encoding, "separator": separator}
-    settings |= {"decimal": decimal, "dates": dates}
+    settings |= {"decimal": decimal, "dates": dates, "first_year": first_year}
     settings |= {"columns": {header: name for header, _, name in renamed}}
     notes = federation.Notes()
     items = federation.inspect_files(

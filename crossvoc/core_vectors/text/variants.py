@@ -1,6 +1,6 @@
 """The forms of a word that stemmers keep apart: regional or older spellings, and odd plurals."""
 
-from collections.abc import Iterator
+from functools import lru_cache
 
 from crossvoc.files.patterns import regex
 
@@ -36,12 +36,16 @@ _RULES = [
 _ANY = regex("|".join(f"{before}({a}|{b})(?={after})" for before, a, b, after in _RULES))
 
 
-def variants(word: str) -> Iterator[str]:
+@lru_cache(maxsize=1024)  # a search asks for each of its words several times
+def variants(word: str) -> tuple[str, ...]:
     """Of a word in lower case, with one place spelt otherwise.
 
     >>> [[*variants(word)] for word in ("harbours", "defense", "potenzial", "mice", "mourning")]
     [['harbors'], ['defence'], ['potential'], ['mouse'], []]
     """
+    spelt = []
     for found in _ANY.finditer(word):
         _, one, other, _ = _RULES[(found.lastindex or 1) - 1]
-        yield word[: found.start()] + (other if found[0] == one else one) + word[found.end() :]
+        instead = other if found[0] == one else one
+        spelt.append(word[: found.start()] + instead + word[found.end() :])
+    return tuple(spelt)

@@ -215,8 +215,11 @@ def _roles(member: Member, headers: list[str], rows: list[list[str]]) -> Iterato
         yield from ("thesaurus", "records")
     elif format is not FileFormat.TABLE:
         start = opening(member) if format in (FileFormat.JSKOS, FileFormat.JSON_TREE) else ""
-        if re.search(r'"value"\s*:', start) and re.search(r'"(period|date|year)"\s*:', start):
-            yield "series"  # the answer of a web service
+        is_answer = re.search(r'"value"\s*:', start) and re.search(
+            r'"(period|date|year)"\s*:', start
+        )
+        if is_answer or (rows and _holds_figures(headers, rows)):
+            yield "series"
         yield from ("records", "series", "thesaurus")
     elif _names_values(headers) or _holds_figures(headers, rows):
         yield "series"

@@ -306,8 +306,9 @@ def _unstated_language(*findings: Finding) -> str | None:
     texts = (text for each in findings for language, text in _texts(each) if language == UNSTATED)
     text = " ".join(text[:500] for text in texts)
     sample = Counter(words(text)[:WORDS_WEIGHED])
+    longer = [(word, n) for word, n in sample.items() if len(word) > 1]  # a letter may be a code
     found = {
-        code: [number for word, number in sample.items() if not analyzer(code).stem(word)]
+        code: [number for word, number in longer if not analyzer(code).stem(word)]
         for code in LANGUAGES
     }
     best = max(LANGUAGES, key=lambda code: len(found[code]))

@@ -26,8 +26,12 @@ _CELL = regex(
 )
 _BOOKED = regex(r"(?=.*[$€£¥])([$€£¥]?) ?(?:\(([^()]+)\)|-) ?([$€£¥]?)")
 """Accountants write ($300) for a loss and $- for zero. Only the currency sign proves it."""
-_SCALES = frozenset({"k", "K", "m", "M", "B", "T", "bn", "mn", "mio", "mrd", "tsd", "MIO", "BN"})
-"""Letters that multiply a number, and so must not pass for a flag."""
+_SCALES = {
+    letters: f"e{power}"
+    for power, listed in ((3, "k K tsd"), (6, "m M mn mio MIO"), (9, "B bn BN mrd"), (12, "T"))
+    for letters in listed.split()
+}
+"""Letters that multiply an amount of money. Elsewhere they may be a unit, and are no flag."""
 _DIGITS = {
     mark: re.compile(
         rf"(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{group}'’ ][0-9]{{2,3}})*[{group}'’ ][0-9]{{3}})"
@@ -51,7 +55,10 @@ def _parts(cell: str) -> re.Match[str] | None:
     if text[-1:] in ")-$€£¥" and (booked := _BOOKED.fullmatch(text)):
         text = f"-{booked[1]}{booked[2]}{booked[3]}" if booked[2] else text.replace("-", "0")
     found = _CELL.fullmatch(text)
-    return None if found is None or found["flag"] in _SCALES else found
+    if found and (power := _SCALES.get(found["flag"])):
+        is_money = found["before"] and not found["exponent"]
+        return _CELL.fullmatch(text[: found.end("digits")] + power) if is_money else None
+    return found
 
 
 def is_missing(cell: str) -> bool:
@@ -125,7 +132,8 @@ def decimal_mark(
         elif fitting and (written := found["digits"].strip("0123456789'’ ")):
             if written == "," and found["before"] in ("$", "£", "¥"):
                 continue  # $1,200 is no price with three decimals
-            sure = found["exponent"] or (typed and written == ".")
+            is_scientific = found["exponent"] and not found["before"]
+            sure = is_scientific or (typed and written == ".")
             (proof if sure else doubt).setdefault(written, (cell, line))
     if len(proof) == 2:
         raise InputError(

@@ -53,16 +53,22 @@ _FORMS = [
     )
 ]
 _GROUPED_YEAR = regex(r"^([12])[,. ](\d{3})$")  # a year that was formatted as an amount
+# Unix time from 1973 on, in seconds or as pandas writes it. Only a midnight is told from a code.
+_TIMESTAMP, DAY = regex(r"([1-9]\d{8}|[1-3]\d{9})(?:000)?"), 86_400
 _SPAN = regex(rf"{_YEAR} ?[-/–] ?(?P<end>\d\d|\d{{4}})")
 _YEAR_LAST = regex(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?{_YEAR}")
 _SHORT_YEAR = regex(
     r"\d\d?([-/.])\d\d?\1\d\d|(?:\d\d?[- ]|mat |ytd )?(?P<name>[^\W\d]+)(?:[- ]| ?['’])\d\d"
-    r"|(?:q[1-4]|h[12])(?: | ?['’])\d\d|(?:[1-4]q|fy) ?['’]?\d\d"
+    r"|(?P<recent>(?:q[1-4]|h[12])(?: | ?['’])\d\d|(?:[1-4]q|fy) ?['’]?\d\d)"
 )
+# People write FY22 and Q1'22 only of their own times. A spreadsheet shows any January as Jan-22.
+FIRST_RECENT_YEAR = 1950
 _NOISE = regex(
     r"[t ]\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?$"  # the time of day
     r"|(?<=^\d{4})\.0(?= )"  # "1960.0 Jan", from a column of years that was saved as floats
     r"|^fy ?(?=\d{4}(\D{0,2}|[-/–]\d+)$)|(?<=^\d{4}) ?fy$"  # a fiscal year, but none of its parts
+    r"|(?<=\d{4}) ?(\d\)|[¹²³⁴-⁹]⁾?|\[\d\])$"  # a numbered footnote
+    r"|(?<=\d) \(?(provisional|prov\.?|preliminary|est\.?|estimated?|forecast|actual|vorläufig)\)?$"
     r"|^(wave|welle|vague|round) ?\d+ ?[(:,–-] ?|(?<=\d{4})\)$"  # "Wave 2 (April 2023)"
     r"|^(week ending|w/e) "
     r"| \[yr\w+\]$"  # the World Bank's "1990 [YR1990]"
@@ -100,18 +106,24 @@ def is_part(written: str) -> bool:
     >>> is_part("Jan"), is_part("1. Quartal"), is_part("HALF1"), is_part("3"), is_part("p")
     (True, True, True, False, False)
     """
-    return not written.isdecimal() and len(_period(_plain(f"2000 {written}"))) == len("2000-01")
+    is_figure = _plain(written).isdecimal()  # also with a flag, as "10*" is
+    return not is_figure and len(_period(_plain(f"2000 {written}"))) == len("2000-01")
 
 
 def read_periods(
-    written: Mapping[str, Place], order: DateOrder | None = None, sdmx: bool = False
+    written: Mapping[str, Place],
+    order: DateOrder | None = None,
+    sdmx: bool = False,
+    first_year: int | None = None,
 ) -> dict[str, str]:
     """All the periods of one table, each as in SDMX. What is no period is left out.
+
+    A year of two digits is among the hundred from `first_year` on.
 
     >>> read_periods(dict.fromkeys(["2020Q1", "01/02/2024", "13/02/2024"], Place("a.csv")))
     {'2020Q1': '2020-Q1', '01/02/2024': '2024-02-01', '13/02/2024': '2024-02-13'}
     """
-    plain = {text: _GROUPED_YEAR.sub(r"\1\2", _plain(text)) for text in written}
+    plain = {text: _with_century(_plain(text), first_year) for text in written}
     dates = {text: found for text in written if (found := _YEAR_LAST.fullmatch(plain[text]))}
     day, month = (1, 3) if (order or _order(dates, written)) == "day-first" else (3, 1)
     # 2011-12 is a month, unless it stands beside a 2012-13 and every other one is a span too.
@@ -125,7 +137,9 @@ def read_periods(
             period = text
         elif _has_short_year(plain[text]):
             raise InputError(
-                place, f'The century of "{text}" is unknown. Save the years with four digits.'
+                place,
+                f'The century of "{text}" is unknown. Save the years with four digits, or set '
+                "`first_year` (the option --first-year of inspect) to the earliest that may occur.",
             )
         else:
             period = (_span(plain[text]) if spans else "") or _period(plain[text])
@@ -163,6 +177,15 @@ def _order(dates: Mapping[str, re.Match[str]], places: Mapping[str, Place]) -> D
     )
 
 
+def _with_century(text: str, first_year: int | None) -> str:
+    """With its year in four plain digits, if that is known."""
+    found = _SHORT_YEAR.fullmatch(text)
+    if not (found and (first := first_year or (found["recent"] and FIRST_RECENT_YEAR))):
+        return _GROUPED_YEAR.sub(r"\1\2", text)
+    year = first + (int(text[-2:]) - first) % 100
+    return _plain(re.sub("['’]", " ", text[:-2]) + str(year))
+
+
 def _has_short_year(text: str) -> bool:
     found = _SHORT_YEAR.fullmatch(text)
     return found is not None and (found["name"] is None or found["name"] in MONTHS)
@@ -178,6 +201,8 @@ def _span(text: str) -> str:
 
 
 def _period(text: str) -> str:
+    if (stamp := _TIMESTAMP.fullmatch(text)) and not int(stamp[1]) % DAY:
+        return (date(1970, 1, 1) + timedelta(int(stamp[1]) // DAY)).isoformat()
     if not (found := next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)):
         return ""
     parts = {name: part for name, part in found.groupdict().items() if part}

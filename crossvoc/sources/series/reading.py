@@ -54,7 +54,11 @@ def _records(settings: SeriesSettings, context: Context) -> list[Record]:
             typed = as_saved(member).suffix in SPREADSHEET_SUFFIXES
             join_respelt(table, notes)
             settled = list(
-                settle(table, Conventions(settings.decimal, settings.dates, typed), notes)
+                settle(
+                    table,
+                    Conventions(settings.decimal, settings.dates, typed, settings.first_year),
+                    notes,
+                )
             )
             deletions.add(table, number := next(numbers))
             named = namer.records(table, settled)

@@ -27,6 +27,8 @@ class SeriesSettings(Collection):
     """The file with the labels of a dimension's codes."""
     decimal: Literal[".", ","] | None = None
     dates: Literal["day-first", "month-first"] | None = None
+    first_year: int | None = Field(default=None, ge=1000, le=2100)
+    """A year of two digits is among the hundred from this one on."""
     title: str = ""
     """What the files are about, for those that do not say."""
     unit: str = ""

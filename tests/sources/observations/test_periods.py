@@ -51,12 +51,30 @@ def test_the_whole_column_tells_fiscal_years_from_months():
 
 
 @pytest.mark.parametrize(
+    ("written", "first_year", "period"),
+    [
+        *(("Q1 22", None, "2022-Q1"), ("H2'98", None, "1998-S2"), ("3Q22", None, "2022-Q3")),
+        *(("FY24E", None, "2024"), ("FY22", 1900, "1922"), ("Mrz 22", 2000, "2022-03")),
+        *(
+            ("Jan-49", 1949, "1949-01"),
+            ("Jan-48", 1949, "2048-01"),
+            ("1/13/23", 2000, "2023-01-13"),
+        ),
+        *(("1672531200", None, "2023-01-01"), ("1672617600000", None, "2023-01-02")),
+        *((f"2019{mark}", None, "2019") for mark in (" 1)", "1)", "¹⁾", " [2]", " (est.)")),
+    ],
+)
+def test_short_years_timestamps_and_footnotes(written, first_year, period):
+    assert read_periods({written: Place("t.csv")}, first_year=first_year) == {written: period}
+
+
+@pytest.mark.parametrize(
     ("written", "message"),
     [
         (["01/02/2024", "01/03/2024"], "line 2.*dates = "),
         (["13/02/2024", "02/13/2024"], "in one way"),
         (["1/1/62"], "four digits"),
-        *(([w], "four digits") for w in ("Jan-62", "Q1 22", "H2'22", "3Q22", "FY22", "MAT Dec 21")),
+        *(([w], "four digits") for w in ("Jan-62", "MAT Dec 21")),
     ],
 )
 def test_doubt_is_refused(written, message):

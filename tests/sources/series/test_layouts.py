@@ -330,3 +330,36 @@ def test_a_web_page_and_an_empty_row_of_units_give_the_plain_series(read, name, 
 def test_a_row_of_units_does_not_make_the_header_a_row_of_ids(read):
     [record] = read("id,geo,period,value\n,,,(t)\ncod,DE,2020,1\n").values()
     assert (record.id, record.series.unit, list(record.series.dimensions)) == ("cod", "t", ["geo"])
+
+
+def test_small_figures_with_flags_are_no_row_of_months(read):
+    table = "Port,2019 1),2020*,2021\nBergen,10*,11 (p),12e\nSkagen,5,6,7\n"
+    assert read.values(table) == {
+        "t.Bergen": {"2019": 10, "2020": 11, "2021": 12},
+        "t.Skagen": {"2019": 5, "2020": 6, "2021": 7},
+    }
+
+
+def test_amounts_of_money_are_multiplied_out(read):
+    table = "Product,FY21,FY22,FY23E\nHerring,$950k,$1.2m,$1.1bn\n"
+    assert read.values(table) == {"t.Herring": {"2021": 950e3, "2022": 1.2e6, "2023": 1.1e9}}
+
+
+def test_short_years_are_read_from_the_first_year_on(read):
+    table = "Month,Herring\nDec-99,1\nJan-00,2\n"
+    assert read.values(table, first_year=1990) == {"t.Herring": {"1999-12": 1, "2000-01": 2}}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[{"product": "cod", "2020": 1, "2021": 2.5}]',
+        '{"rows": [{"year": 2020, "cod": 1}, {"year": 2021, "cod": 2.5}]}',
+        '{"cod": {"2020": 1, "2021": 2.5}}',
+        '{"cod": {"1577836800000": 1, "1609459200000": 2.5}}',
+        '{"year": {"0": 2020, "1": 2021}, "cod": {"0": 1, "1": 2.5}}',
+        '{"columns": ["year", "cod"], "data": [[2020, 1], [2021, 2.5]]}',
+    ],
+)
+def test_a_table_in_json(read, text):
+    assert read.values(text, "t.json") == {"t.cod": {"2020": 1, "2021": 2.5}}

@@ -47,6 +47,7 @@ class Conventions(NamedTuple):
     decimal: str | None = None
     dates: periods.DateOrder | None = None
     spreadsheet: bool = False
+    first_year: int | None = None
 
 
 def join_respelt(table: TidyTable, notes: Notes) -> None:
@@ -68,7 +69,7 @@ def settle(
 ) -> Iterator[tuple[Draft, dict[str, Stated]]]:
     """Each series with its observations, parted by the form of their periods."""
     file, drafts = table.place.file, table.drafts.values()
-    known = _periods(table, conventions.dates)
+    known = _periods(table, conventions)
     mark = conventions.decimal or decimal_mark(
         _telling_cells(table, known), file, table.usual_marks, conventions.spreadsheet
     )
@@ -98,14 +99,14 @@ def settle(
         draft.rows = Rows.empty()  # a large table is not held twice
 
 
-def _periods(table: TidyTable, order: periods.DateOrder | None) -> dict[str, str]:
+def _periods(table: TidyTable, conventions: Conventions) -> dict[str, str]:
     places: dict[str, Place] = {}
     for rows in (draft.rows for draft in table.drafts.values()):
         if not places.keys() >= set(rows.periods):
             for text, line in zip(rows.periods, rows.lines, strict=True):
                 if text not in places:
                     places[text] = Place(table.place.file, line)
-    known = periods.read_periods(places, order, table.sdmx)
+    known = periods.read_periods(places, conventions.dates, table.sdmx, conventions.first_year)
     for text, place in places.items() if not known else ():
         raise InputError(
             place,

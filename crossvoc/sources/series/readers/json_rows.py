@@ -1,8 +1,10 @@
-"""The answers of web services that list observations as JSON objects, as the rows of a table."""
+"""The answers of web services, and tables that were saved as JSON, as the rows of a table."""
 
 from collections.abc import Iterator
 from typing import Any
 
+from crossvoc.files.errors import Place
+from crossvoc.sources.formats.json_tables import table_rows, with_headers
 from crossvoc.sources.series.readers.cubes import figure_text
 from crossvoc.sources.series.roles import role
 
@@ -10,9 +12,9 @@ _REPEATS = ("periodname", "latest", "decimal", "countryiso3code")
 """What the BLS and the World Bank add for display."""
 
 
-def observation_rows(value: Any) -> list[list[str]]:
-    """A header, and a row for each object that has a period and a value. Empty if there is none."""
-    objects = list(_observations(value, {}))
+def observation_rows(values: list[Any]) -> list[list[str]]:
+    """A header, and a row for each object that has a period and a value, or else for each row."""
+    objects = list(_observations(values, {})) or [dict(_cells(row)) for row in _rows(values)]
     header = list(dict.fromkeys(name for found in objects for name in found))
     rows = [[found.get(name, "") for name in header] for found in objects]
     return [header, *rows] if rows else []
@@ -30,6 +32,18 @@ def _observations(value: Any, inherited: dict[str, str]) -> Iterator[dict[str, s
         ids = {name: str(own) for name, own in value.items() if role(name) == "id"}
         for part in value.values():
             yield from _observations(part, inherited | ids)
+
+
+def _rows(values: list[Any]) -> list[dict[str, Any]]:
+    """The objects of a list, of the one list in an object, or of an object by their names."""
+    match values:
+        case [dict(whole)] if all(isinstance(row, dict) for row in whole.values()):
+            return [{"": name} | row for name, row in whole.items()]
+        case [dict(whole)]:
+            lists = (inner for inner in whole.values() if isinstance(inner, list))
+            values = table_rows(whole) or max(lists, key=len, default=values)
+    rows = with_headers((Place(""), value) for value in values)
+    return [row for _, row in rows if isinstance(row, dict)]
 
 
 def _cells(observation: dict[str, Any]) -> Iterator[tuple[str, str]]:
