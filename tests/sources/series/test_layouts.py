@@ -363,3 +363,11 @@ def test_short_years_are_read_from_the_first_year_on(read):
 )
 def test_a_table_in_json(read, text):
     assert read.values(text, "t.json") == {"t.cod": {"2020": 1, "2021": 2.5}}
+
+
+@pytest.mark.parametrize("names", [("Sales", "Units", "Price"), ("Q1", "Q2", "Q3")])
+def test_columns_of_figures_are_series_whatever_else_their_names_may_mean(read, names):
+    table = f"Date,{','.join(names)}\n2020-03,1,2,3\n2020-09,4,5,6\n"
+    assert {id.removeprefix("t."): own for id, own in read.values(table).items()} == {
+        name: {"2020-03": n, "2020-09": n + 3} for n, name in enumerate(names, 1)
+    }

@@ -18,6 +18,8 @@ MOSTLY = 0.7  # of a column's cells; lower forgives more stray text, and takes c
 CROSSING = 1.5  # rows for each series and period from which doubles are no slip, but a dimension
 _EITHER = ("status", "source", "quelle")
 """These may annotate a value ("provisional"), or be a dimension ("employed", "wind")."""
+_COUNTED = ("area", "land", "units", "countries")
+"""Above numbers, these name what was measured, and not a place or a unit."""
 
 
 @dataclass
@@ -51,7 +53,7 @@ def sort_columns(
     if periods_across(header, grid.row(0)):
         columns = _named(header, grid, [at for at, name in enumerate(header) if is_period(name)])
         _beside_periods(place, columns, grid, coded)
-    elif len(parts) > 2:
+    elif len(parts) > 2 and not any(map(_is_part_of_a_year, grid.row(0)[: parts[0]])):
         whole = [at for at, name in enumerate(header) if header_key(name) == "annual"]
         columns = _named(header, grid, parts + whole)
         _beside_periods(place, columns, grid, coded)
@@ -66,6 +68,11 @@ def sort_columns(
             (columns.flags if at in columns.flags else columns.remarks).remove(at)
             columns.dimensions.append(at)
     return columns
+
+
+def _is_part_of_a_year(cell: str) -> bool:
+    """Beside such periods, Q1 and Q2 are a survey's questions."""
+    return is_period(cell) and not is_number(cell) and not is_period(f"{cell} Q1")
 
 
 def _named(header: list[str], grid: Grid, across: list[int]) -> ColumnRoles:
@@ -223,7 +230,7 @@ def _find_annotations(columns: ColumnRoles, grid: Grid, coded: Collection[str]) 
 
 
 def _holds_codes(name: str, coded: Collection[str]) -> bool:
-    kind = role(name) if header_key(name) not in ("area", "land") else ""
+    kind = "" if header_key(name) in _COUNTED else role(name)
     return bool(kind or half_of(name)[1]) or dimension_key(name) in {*coded, "code"}
 
 
