@@ -6,7 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from crossvoc.core_vectors.sparse import Places
+from crossvoc.core_vectors import sparse
+from crossvoc.core_vectors.matrices import Matrices
+from crossvoc.core_vectors.sparse import Places, Sparse
 from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of
 from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.federation.query import concepts, guessing
@@ -30,6 +32,9 @@ FOCUSED, GOOD = 0.25, 0.5
 # From these probabilities on, the records that meet a guessed concept are matches: where the
 # ensemble was trained on synonyms, where only on titles, and where its weights are fixed.
 STANDS_FOR, BY_TITLES, UNTRAINED = 0.3, 0.6, 0.8
+# Of a concept's records, those with a query's word beside those with its commonest one there.
+# A higher share also parts real synonyms, such as "second world war".
+SELDOM, LEAST_RECORDS = 0.1, 4
 MIXED_FOCUS = 0.5  # of a query that has both words and headings
 LIKE_WORDS, LIKE_FOCUS = 40, 0.3  # of a record, to find others like it
 
@@ -210,14 +215,32 @@ def _standing_for(mapper: Mapper, typed: TermVector, guessed: Sequence[Term]) ->
 
     sure = [t for t in guessed if len(typed) <= SHORT and (t.probability or 0) >= least(t.scheme)]
     same = (c for c in concepts.with_curated(mapper, sure) if concepts.reached_by(c, ["exact"]))
-    return () if any(_names_a_part(mapper, concept, typed) for concept in same) else tuple(sure)
+    if any(_names_a_part(mapper, concept, typed) for concept in same):
+        return ()
+    return tuple(term for term in sure if not _rests_on_a_part(mapper.matrices, term, typed))
+
+
+def _rests_on_a_part(matrices: Matrices, concept: Term, typed: TermVector) -> bool:
+    """Records on Drone aircraft say "drone", but too seldom "regulation" for both to be its name.
+
+    A word of one of its labels belongs to it anyway.
+    """
+    space, labels = matrices.space, matrices.labels
+    own, words = Sparse.of([space.column(concept)]), space.columns_of(typed)
+    records = sparse.summed(matrices.postings, own)
+    counts = np.array([records.get(sparse.row(matrices.postings, w).at).sum() for w in words])
+    named = sparse.summed(labels.words, sparse.summed(labels.of_concept, own)).get(words) > 0
+    is_rare = (counts < SELDOM * counts.max()) & (matrices.df[words] > 0) & ~named
+    return bool(counts.max() >= LEAST_RECORDS and is_rare.any())
 
 
 def _names_a_part(mapper: Mapper, concept: Term, typed: TermVector) -> bool:
     """Women is a likely subject of "women's health", but no other name for it."""
     thesaurus, language = mapper.thesauri[concept.scheme], language_of(typed.scheme) or ""
     labels = thesaurus[concept.id].labels.get(language, ()) if concept.id in thesaurus else ()
-    stems, asked = [set(analyzer(language).stems(text)) for text in labels], {t.id for t in typed}
+    unqualified = (text.partition(" (")[0] for text in labels)
+    stems = [set(analyzer(language).stems(text)) for text in {*labels, *unqualified}]
+    asked = {word.id for word in typed}
     return any(set() < own < asked for own in stems) and not any(own >= asked for own in stems)
 
 

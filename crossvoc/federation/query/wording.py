@@ -27,6 +27,7 @@ ALIKE = "spelt alike"  # the note of a term that ranks, and makes no match
 
 _LETTER = regex(r"\b(\w\w++[ -])([a-z])(?![\w'])")
 _GENDER_MARK = regex(r"(?<=\w\w\w)(?:(?:[*:_]|/-?)[iI]n(?:nen)?|(?<=[a-zß])Innen)\b")
+_DOTTED = regex(r"(?<![\w.])[A-Z](?:\.[A-Z]){1,3}\b\.?")  # the letters of A.I. are function words
 _HYPHEN = regex(r"(?<=[^\W\d])[-–](?=[^\W\d])")
 _NEIGHBOURS = regex(r"\b([^\W\d_]++)(?=(?: |-(?=\d))([^\W\d_]{3,}|\d+)\b)")
 
@@ -51,6 +52,7 @@ class Wording:
             return name if found.end() == len(found.string) or is_in_titles(name) else found[0]
 
         text = _LETTER.sub(capital, _GENDER_MARK.sub("", text) if words.language == "de" else text)
+        text = _DOTTED.sub(lambda m: m[0] if words.stems(m[0]) else m[0].replace(".", ""), text)
         typed, has = space.located(words.vector(text)), self.dictionary.has
         unseen = compress(typed, ~space.is_known(space.columns_of(typed)))
         unknown = [word.spelling for word in unseen if not has(word.spelling)]

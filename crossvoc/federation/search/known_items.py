@@ -19,6 +19,7 @@ from crossvoc.sources.request import Phrase
 
 LONGEST_CITATION, LONGEST_NAME = 120, 5  # words
 LONGEST_TITLE = 40  # words of a title inside a citation
+PERSON = 7  # words of a name with its dates; a body's longer one has words for any initials
 CHECKED = 40  # records whose title stands in the query, for their authors and year
 TELLING_TITLE = 3  # words; beside so many, a citation may have words that the record lacks
 FEW = 2  # a label that is the main title of more records is asked for as a subject
@@ -176,9 +177,8 @@ def _by_author(
         or not (is_name.any() or _has_initials(text))
     ):
         return rows
-    return boolean.positions("author").rows(
-        boolean.dictionary.name_pattern(text), boolean.dictionary.numbers
-    )
+    pattern, longest = boolean.dictionary.name_pattern(text), None if is_name.any() else PERSON
+    return boolean.positions("author").rows(pattern, boolean.dictionary.numbers, longest)
 
 
 def _has_initials(text: str) -> bool:

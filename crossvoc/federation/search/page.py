@@ -10,6 +10,7 @@ from crossvoc.core_vectors.term_vector import Term
 from crossvoc.federation.query.interpretation import LONG
 from crossvoc.federation.query.parser import FIELDS
 from crossvoc.federation.query.rewording import in_our_syntax, reworded, with_operators
+from crossvoc.federation.query.wording import MOST_CORRECTED
 from crossvoc.federation.results import Hit, Holding, Line, SearchResult, Trail
 from crossvoc.federation.search.facets import facets
 from crossvoc.federation.search.matching import match
@@ -23,6 +24,7 @@ from crossvoc.federation.search.snippets import Highlighter, highlights, snippet
 from crossvoc.federation.search.statuses import cautions, outcome, statuses
 from crossvoc.federation.search.trails import Labeller
 from crossvoc.federation.store.snapshot import Snapshot
+from crossvoc.sources.index.dictionary import SHORTEST_DOUBTED
 
 FEW, FEW_FOR_A_REQUEST = 3, 10  # with fewer matches, another spelling or wording is suggested
 
@@ -166,9 +168,9 @@ def _suggestion(ranking: Ranking) -> str:
     plan, found, text = ranking.plan, ranking.found, ranking.text
     if plan.meaning.is_record:
         return ""
-    if found.total < FEW and plan.meaning.corrections:
+    if found.total < FEW and (corrections := plan.meaning.corrections or _rare_slips(ranking)):
         sound = understood(plan, found, ranking.rows(1))
-        meant = {word: c for word, c in plan.meaning.corrections.items() if word not in sound}
+        meant = {word: c for word, c in corrections.items() if word not in sound}
         text = re.sub(r"\w+(?![\w:*])", lambda word: meant.get(word[0].lower(), word[0]), text)
     is_answered = found.total and (plan.known or plan.meaning.named or plan.answers)
     if not (is_answered or plan.query.lines):
@@ -177,6 +179,14 @@ def _suggestion(ranking: Ranking) -> str:
             text = in_our_syntax(text, [*FIELDS, *found.snapshot.thesauri])
             text = reworded(text) if plan.query.condition is None else text
     return text if text.split() != ranking.text.split() else ""
+
+
+def _rare_slips(ranking: Ranking) -> dict[str, str]:
+    """For a short query with no match, corrections of words that a few records misspell too."""
+    typed, dictionary = ranking.plan.meaning.typed, ranking.found.snapshot.index.boolean.dictionary
+    words = [] if ranking.found.total or len(typed) > MOST_CORRECTED else typed.terms
+    long = (word.spelling for word in words if len(word.spelling) >= SHORTEST_DOUBTED)
+    return {word: meant for word in long if (meant := dictionary.correction(word))}
 
 
 def _lines(snapshot: Snapshot, ranking: Ranking, options: Options) -> Iterator[Line]:

@@ -32,6 +32,7 @@ from crossvoc.sources.request import (
 
 NAME_SLOP = 6  # words of one name between those that were typed, as in the name of a body
 SHORTEST_CORRECTED = 4  # shorter words are one slip away from too many others
+SHORTEST_DOUBTED, COMMONER = 7, 50  # letters of a word that records have, and times its uses
 LONGEST_WORD = 40  # that is corrected, or cut in two
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
@@ -180,14 +181,13 @@ class Dictionary(Stored):
         return [f"{word[:n]} {word[n:]}" for n in cuts if is_known(word[n:]) and is_known(word[:n])]
 
     def correction(self, word: str) -> str:
-        """For a word that no record has, the commonest that is one slip away; or else ""."""
-        word = plain_text(word)
-        if (
-            len(word) < SHORTEST_CORRECTED
-            or not word.isalpha()
-            or len(word) > LONGEST_WORD
-            or self.words.place(word) >= 0
-        ):
+        """The commonest word that is one slip away; or else "".
+
+        Records have slips too, so a long word that they have is corrected by a far commoner one.
+        """
+        own = self.words.place(word := plain_text(word))
+        shortest = SHORTEST_CORRECTED if own < 0 else SHORTEST_DOUBTED
+        if not (word.isalpha() and shortest <= len(word) <= LONGEST_WORD):
             return ""
         letters, cuts = (
             {*string.ascii_lowercase, *word},
@@ -197,6 +197,7 @@ class Dictionary(Stored):
         slips += [a + letter + b[n:] for a, b in cuts for letter in sorted(letters) for n in (0, 1)]
         places = self.words.places(slips)
         places = places[places > 0]
+        places = places[self.uses[places] >= (own > 0) * COMMONER * self.uses[own]]
         return self.words[places[self.uses[places].argmax()]] if len(places) else ""
 
     def _spelt(self, word: str, *, split: bool = True) -> Condition:

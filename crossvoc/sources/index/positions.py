@@ -34,9 +34,17 @@ class Positions(Stored):
             words=words, starts=starts, places=by_word.indices, first_places=by_word.indptr
         )
 
-    def rows(self, pattern: Condition, words_of: WordsOf) -> Places:
-        """The records in which a pattern occurs, some of them several times."""
-        rows: Places = self.starts.searchsorted(self._spans(pattern, words_of)[0], "right") - 1
+    def rows(self, pattern: Condition, words_of: WordsOf, longest: int | None = None) -> Places:
+        """The records in which a pattern occurs, some of them several times.
+
+        With `longest`, only values of no more words count.
+        """
+        firsts = self._spans(pattern, words_of)[0]
+        if longest:
+            ends = self.places[: self.first_places[1]]
+            after = ends.searchsorted(firsts)
+            firsts = firsts[ends[after] - np.where(after, ends[after - 1] + 1, 0) <= longest]
+        rows: Places = self.starts.searchsorted(firsts, "right") - 1
         return rows
 
     def _of(self, words: Places) -> Places:

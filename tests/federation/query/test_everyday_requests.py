@@ -33,6 +33,7 @@ TITLES = {
     "street": "Helena sells nets on Quay St",
     "century": "Whalers of the nineteenth century",
     "sequel": "Lightship II, after O'Brien",
+    "minds": "AI aboard",
     "rays": "X ray of a keel",
 }
 
@@ -82,6 +83,8 @@ def shelf(project_class, tmp_path_factory):
         ("Lightship 2", {"sequel"}),
         ("Lightship 3", set()),
         ("10 ray", set()),
+        ("A.I. aboard", {"minds"}),
+        ("A.I. trawlers", set()),
         ("obrien", {"sequel"}),
     ],
 )
@@ -210,3 +213,43 @@ def test_a_query_does_not_stand_for_a_concept_whose_equivalent_names_only_a_part
     ]
     result = project.sources(head, texts=records).built().search("herring Norway")
     assert [(hit.id, hit.match) for hit in result.hits] == [("there", True), ("elsewhere", False)]
+
+
+@pytest.mark.parametrize(
+    ("label", "query"), [("Fisheries", "herring levies"), ("Cod (Fish)", "cod herring")]
+)
+def test_a_query_does_not_stand_for_a_concept_that_one_of_its_words_means(
+    project_class, tmp_path, label, query
+):
+    project = project_class(tmp_path)
+    project.write("topics.csv", f"notation,label\nT1,{label}\nT2,Harbours\n")
+    taught = [{"title": "Herring and cod", "topics": ["T1"]}] * 40
+    taught += [{"title": "Granite breakwaters", "topics": ["T2"]}] * 40
+    taught += [{"title": "Herring levies", "topics": ["T1"]}] * 2
+    project.write("catalogue.jsonl", [{"id": str(n), **r} for n, r in enumerate(taught)])
+    head = '[thesauri.topics]\npath = "topics.csv"\n[corpora.catalogue]\npath = "catalogue.jsonl"\n'
+    records = [
+        {"id": "both", "title": "Levies on herring and cod", "topics": ["T1"]},
+        {"id": "other", "title": "Nets off Chile", "topics": ["T1"]},
+    ]
+    hits = project.sources(head, texts=records).built().search(query).hits
+    assert [(hit.id, hit.match) for hit in hits] == [("both", True), ("other", False)]
+
+
+def test_initials_name_a_person_but_no_words_of_a_body(project_class, tmp_path):
+    body = "Harbour Council. Committee on Dredging, Pilots, Salvage and Insurance"
+    records = [
+        {"id": "body", "title": "Minutes", "authors": [body]},
+        {"id": "person", "title": "Memoirs", "authors": ["Salvage, Ada Ina"]},
+        *({"id": str(n), "title": f"Salvage, part {n}"} for n in range(3)),
+    ]
+    hits = project_class(tmp_path).sources(texts=records).built().search("A.I. Salvage").hits
+    assert [hit.id for hit in hits if hit.match] == ["person"]
+
+
+def test_a_slip_that_a_record_has_too_is_corrected(project_class, tmp_path):
+    titles = ["Lighthuose keepers", *(f"Lighthouse lenses {n}" for n in range(50))]
+    records = [{"id": str(n), "title": title} for n, title in enumerate(titles)]
+    federation = project_class(tmp_path).sources(texts=records).built()
+    assert federation.search("lighthuose lenses").suggestion == "lighthouse lenses"
+    assert not federation.search("lighthuose keepers").suggestion
