@@ -11,6 +11,7 @@ from crossvoc.core_vectors.matrices import Matrices
 from crossvoc.core_vectors.sparse import Places, Sparse
 from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of
 from crossvoc.core_vectors.text.analysis import analyzer
+from crossvoc.core_vectors.text.short_forms import short_forms
 from crossvoc.federation.query import concepts, guessing
 from crossvoc.federation.query.guessing import SHORT, LabelSearch
 from crossvoc.federation.query.heading_sets import HeadingSets
@@ -33,7 +34,7 @@ FOCUSED, GOOD = 0.25, 0.5
 # ensemble was trained on synonyms, where only on titles, and where its weights are fixed.
 STANDS_FOR, BY_TITLES, UNTRAINED = 0.3, 0.6, 0.8
 # Of a concept's records, those with a query's word beside those with its commonest one there.
-# A higher share also parts real synonyms, such as "second world war".
+# A higher share also parts real synonyms.
 SELDOM, LEAST_RECORDS = 0.1, 4
 MIXED_FOCUS = 0.5  # of a query that has both words and headings
 LIKE_WORDS, LIKE_FOCUS = 40, 0.3  # of a record, to find others like it
@@ -223,13 +224,14 @@ def _standing_for(mapper: Mapper, typed: TermVector, guessed: Sequence[Term]) ->
 def _rests_on_a_part(matrices: Matrices, concept: Term, typed: TermVector) -> bool:
     """Records on Drone aircraft say "drone", but too seldom "regulation" for both to be its name.
 
-    A word of one of its labels belongs to it anyway.
+    A word of one of its labels belongs to it anyway, and a number may be written otherwise there.
     """
     space, labels = matrices.space, matrices.labels
     own, words = Sparse.of([space.column(concept)]), space.columns_of(typed)
     records = sparse.summed(matrices.postings, own)
     counts = np.array([records.get(sparse.row(matrices.postings, w).at).sum() for w in words])
     named = sparse.summed(labels.words, sparse.summed(labels.of_concept, own)).get(words) > 0
+    named |= np.array([bool(short_forms(word.spelling)) for word in typed])
     is_rare = (counts < SELDOM * counts.max()) & (matrices.df[words] > 0) & ~named
     return bool(counts.max() >= LEAST_RECORDS and is_rare.any())
 

@@ -189,7 +189,7 @@ class _QueryReader:
         at = 0
         while match := _TOKEN.search(text, at):
             scope, named = None, _FIELD.match(text, match.start())
-            if named and (scope := self._scope(named[1].lower())):
+            if named and (scope := self._scope(named[1])):
                 scope = scope._replace(explode=not named[2])
                 match = _TOKEN.match(text, named.end()) or match
             elif match["word"]:
@@ -201,8 +201,9 @@ class _QueryReader:
                 yield _QueryToken(kind, own.strip(), scope, int(slop) if slop.isdigit() else None)
 
     def _scope(self, name: str) -> _Scope | None:
-        field = _AS_IN_OTHER_CATALOGUES.get(name)
-        return self.scopes.get(name) or (_Scope(field) if field else None)
+        """In "Ti:sapphire", the name is an element's."""
+        field = not name.istitle() and _AS_IN_OTHER_CATALOGUES.get(name.lower())
+        return self.scopes.get(name.lower()) or (_Scope(field) if field else None)
 
     def _name_if_meant_as_field(self, word: str, following: str) -> None:
         """Warn of a word with a colon that looks like a misspelt field.

@@ -27,6 +27,7 @@ _IN_ORDER = frozenset({"text", "keywords", "subjects", "scheme", "authors", "tab
 _GROUP = {"subjects": "keywords", "scheme": "keywords"}
 _WORDS = ("journal", "publisher", "edition", "call_number")
 _DETAILS = (*_WORDS, "volume", "issue", "pages")
+_NAMED = frozenset({"journal", "publisher", "genre", "language", "subtitle"})
 _NOTHING = frozenset({"[No abstract available]", "[No author name available]", "[Anonymous]"})
 _PARAGRAPHS = re.compile(r"(?is)<(p|div)[ >].*</\w+>\s*")
 _AFTER_A_NAME = re.compile(r" \(\d{8,}\)$|::[^:]+::-?\d+$")  # its number in Scopus and in DSpace
@@ -239,7 +240,7 @@ class Assembler:
     def _identifiers(self, stated: Stated, database: Database, place: Place) -> Identifiers:
         found = Identifiers()
         for _, value in stated.get("doi", ()):
-            found.add("doi", _cell(value))
+            found.add("doi", plain(value))
         for _, value in stated.get("isbn", ()):
             found.isbns |= dict.fromkeys(isbns := isbns_of(written := _cell(value)))
             if written and not isbns:
@@ -320,21 +321,22 @@ def _without_closing_period(title: str) -> str:
 
 def _first(stated: Stated, field: str) -> str:
     for _, value in stated.get(field, ()):
-        if text := _cell(value):
+        if text := _cell(values.name_of(value) if field in _NAMED else value):
             return text
     return ""
 
 
 def _cell(value: Any) -> str:
-    text = value.strip() if type(value) is str else values.name_of(value)
+    text = value.strip() if type(value) is str else plain(value)
     return "" if values.is_blank(text) else text
 
 
 def _by_language(entries: Sequence[tuple[Target, Any]]) -> list[tuple[str, str]]:
-    found = []
+    found: list[tuple[str, str]] = []
     for target, value in entries:
-        if isinstance(value, list) and any(isinstance(item, dict) for item in value):
-            found += _by_language([(target, item) for item in value])
+        listed = value if type(value) is list else ()
+        if any(wrappers := [type(item) is dict and values.literal(item) for item in listed]):
+            found += (own or ("", plain(item)) for own, item in zip(wrappers, listed, strict=True))
         elif isinstance(value, dict) and (wrapped := values.literal(value)):
             found.append(wrapped)
         elif isinstance(value, dict):

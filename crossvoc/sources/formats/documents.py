@@ -29,7 +29,7 @@ _RUNS = ".//w:r[not(ancestor::*[local-name()='Fallback'])]"  # a fallback repeat
 _PAGE_BREAK = "w:lastRenderedPageBreak"
 _SLIDE_LINKS = "ppt/_rels/presentation.xml.rels"
 _FRONT_MATTER = re.compile(r"\s*--- *\n(\S.*?)\n(?:---|\.\.\.) *\n", re.DOTALL)
-# Not a page's description and keywords, which are often those of its whole site.
+# Not a page's description and keywords, which are often those of its whole site. Best first.
 _META = {
     **dict.fromkeys(("author", "citation_author", "dc.creator", "dcterms.creator"), "authors"),
     **dict.fromkeys(("citation_publication_date", "citation_date", "dc.date"), "year"),
@@ -209,15 +209,16 @@ def _front_matter(text: str) -> tuple[dict[str, Any], str]:
         return {}, text
     # Aliases can nest lists in each other, and so stand for far more than the file holds.
     flat = {
-        key: value if isinstance(value, str) else [*dict.fromkeys(filter(_is_text, value))]
+        key: value if isinstance(value, str) else [*dict.fromkeys(map(_text_or_name, value))]
         for key, value in islice(stated.items(), MOST_KEYS)
         if not isinstance(value, dict)
     }
     return flat, text[front.end() :]
 
 
-def _is_text(value: object) -> bool:
-    return isinstance(value, str)
+def _text_or_name(item: object) -> str:
+    own = item.get("name") if isinstance(item, dict) else item
+    return own if isinstance(own, str) else ""
 
 
 def _html(text: str) -> Document:
@@ -229,10 +230,11 @@ def _html(text: str) -> Document:
     stated = title.text() if title else ""
     tree.strip_tags(["title"])
     root = tree.root.attributes if tree.root else {}
+    metas = [node.attributes for node in tree.css("meta[content]")]
+    named = [((m.get("name") or m.get("property") or "").lower(), m["content"]) for m in metas]
     about: dict[str, list[str]] = {}
-    for meta in (node.attributes for node in tree.css("meta[content]")):
-        if name := _META.get((meta.get("name") or meta.get("property") or "").lower()):
-            about.setdefault(name, []).append(meta["content"] or "")
+    for name, meaning in _META.items():
+        about.setdefault(meaning, []).extend(text for own, text in named if own == name and text)
     return Document(
         list(_html_blocks(tree.body)) if tree.body else [],
         stated,

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from crossvoc.files.errors import Place
+from crossvoc.files.errors import InputError, Place
 from crossvoc.files.members import Member
 from crossvoc.sources.formats.reading import NoRecordsError
 from crossvoc.thesauri.formats.detection import FileFormat
@@ -13,7 +13,13 @@ from crossvoc.thesauri.formats.rdf import triples
 
 # These have titles too, but hold the works or are a file of one.
 _NO_WORKS = frozenset({"Catalog", "CatalogRecord", "Distribution", "ConceptScheme", "Ontology"})
-_NAMES = ("name", "prefLabel", "label", "fn", "title", "value")
+_LINKS_TO_NO_WORK = frozenset(
+    {"distribution", "license", "rights", "accessRights", "conformsTo", "format", "spatial"}
+    | {"publisher", "creator", "contributor", "rightsHolder", "contactPoint", "subject", "theme"}
+    | {"landingPage", "page", "homepage", "themeTaxonomy", "inScheme", "accessService"}
+)
+_HONORIFIC = "http://xmlns.com/foaf/0.1/title"
+_NAMES = ("prefLabel", "label", "fn", "title", "value")
 
 Properties = dict[str, list[tuple[str, str | None]]]
 """By their names without a namespace: the objects, each with its language if it is a literal."""
@@ -21,25 +27,39 @@ Properties = dict[str, list[tuple[str, str | None]]]
 
 def graph_values(member: Member) -> Iterator[tuple[Place, Any, bool]]:
     """Each resource that has a title. A person or concept that it links to is given by name too."""
-    graph: dict[str, Properties] = defaultdict(lambda: defaultdict(list))
-    for subject, predicate, value, language in triples(member, FileFormat.TURTLE):
-        graph[subject][_local(predicate)].append((value, language))
+    graph, others = _graph(member)
 
     def linked(name: str, value: str, language: str | None) -> Any:
         if language is not None:
             return {"@value": value, "@language": language}
-        if name in ("type", "language"):
-            return _local(value)
-        own = graph.get(value, {})
-        label = next((own[key][0][0] for key in _NAMES if key in own), "")
-        return {"@id": "" if value.startswith(BLANK) else value, "name": label}
+        if name in ("type", "language", "landingPage"):
+            return value if name == "landingPage" else _local(value)
+        own = {key: listed[0][0] for key, listed in graph.get(value, {}).items()}
+        names = {key: text for key, text in own.items() if key.lower().endswith("name")}
+        label = next(filter(None, map(own.get, _NAMES)), "")
+        return {"@id": "" if value.startswith(BLANK) else value, **(names or {"name": label})}
 
-    if not (works := [(uri, own) for uri, own in graph.items() if _is_a_work(own)]):
+    works = [(uri, own) for uri, own in graph.items() if uri not in others and _is_a_work(own)]
+    if not works:
         raise NoRecordsError(member.place(), "Expected records, but nothing here has a dct:title.")
     for uri, own in works:
         found = {name: [linked(name, *each) for each in listed] for name, listed in own.items()}
         id = {} if uri.startswith(BLANK) else {"id": uri}
         yield Place(f"{member.name}, {uri}"), id | found, False
+
+
+def _graph(member: Member) -> tuple[dict[str, Properties], set[str]]:
+    """Each resource's properties, and the resources that only describe another."""
+    graph: dict[str, Properties] = defaultdict(lambda: defaultdict(list))
+    others = set()
+    try:
+        for subject, predicate, value, language in triples(member, FileFormat.TURTLE):
+            if predicate != _HONORIFIC:
+                graph[subject][name := _local(predicate)].append((value, language))
+                others |= {value} - {subject} if name in _LINKS_TO_NO_WORK else set()
+    except InputError as error:  # it may be a thesaurus in a folder of records
+        raise NoRecordsError(error.place, error.message) from None
+    return graph, others
 
 
 def _is_a_work(own: Properties) -> bool:

@@ -38,9 +38,12 @@ _SAVED_NUMBER = re.compile(r"(\d+)[.,]0|\d{1,3}([,.'’\s])\d{3}(\2\d{3})+")
 _BRACKETED = re.compile(r"<([^<>\s]+)>")
 _CODE_KEYS, _NAME_KEYS = ("uri", "@id", "notation", "code"), ("name", "literal", "label")
 _LITERAL_KEYS = ("@value", "value", "rendered")  # of JSON-LD, of SPARQL, and of WordPress
+_LANGUAGE_KEYS = ("@language", "xml:lang", "language", "lang")
 _HALVES = ("(?i)family|last|sur", "(?i)given|first|fore")  # how the keys for a name's parts begin
-_AND = re.compile(r",? (?:and|und|&) ")
-_FULL_NAME = re.compile(r"[^\Wa-z\d]\S*(?: (?:[a-z]{2,3} )?[^\Wa-z\d]\S*){1,3}")
+_AND = re.compile(r",? (?:and|und) ")
+_INITIAL = re.compile(r"(?<![\w.])[A-Z]\.(?![^\s,])")
+_NAME = re.compile(r"(?:(?:[^\Wa-z\d]\S*|v[ao]n|d[aeiu]|de[lnr]|l[ae])(?: |$)){2,4}")
+_ABOUT_A_TEXT = frozenset({"type", "@type", "lang", "language", "xml:lang", "format"})
 
 
 def is_blank(text: str) -> bool:
@@ -70,9 +73,12 @@ def literal(item: Mapping[str, Any]) -> tuple[str, str] | None:
     >>> literal({"type": "literal", "@value": "Deich", "@language": "ger"})
     ('de', 'Deich')
     """
-    if not (key := next((key for key in _LITERAL_KEYS if key in item), None)):
+    texts = {k: v for k, v in item.items() if v and type(v) is str and k not in _ABOUT_A_TEXT}
+    key = max(texts, key=lambda key: (key in ("@value", "rendered"), len(texts[key])), default="")
+    is_alone = item.keys() - _ABOUT_A_TEXT == {key} and not key_language(key)
+    if not (key in _LITERAL_KEYS or is_alone):
         return None
-    tag = plain(item.get("@language") or item.get("xml:lang") or item.get("language"))
+    tag = name_of(next(filter(None, map(item.get, _LANGUAGE_KEYS)), ""))
     text = plain(item[key])
     return stated_language(tag), without_markup(text) if key == "rendered" else text
 
@@ -93,7 +99,7 @@ def name_of(value: Any, keys: Sequence[str] = (*_NAME_KEYS, "title", *_LITERAL_K
         return ", ".join(filter(None, (family, given, plain(value.get("suffix")))))
     names = {key: inner for key, inner in value.items() if key.lower().endswith(("name", "term"))}
     parts = [plain(names[key]) for half in _HALVES for key in names if re.match(half, key)]
-    if len(parts) == len(names) == len(_HALVES) and "name" not in value:
+    if len(parts) == len(_HALVES) and "name" not in value:
         return ", ".join(filter(None, parts))
     key = next(filter(value.get, (*keys, *names, *_CODE_KEYS, "id")), None)
     return name_of(value[key], keys) if key else plain(value)
@@ -107,7 +113,8 @@ def several(value: Any, separator: str | None = None, *, names: bool = False) ->
     """
     if isinstance(value, dict):  # lists, as in <authors><author> or one for each language
         inner = value.values()
-        is_lists = all(type(each) is list for each in inner)
+        is_alike = len(value) == 1 or all(map(key_language, value))
+        is_lists = is_alike and all(type(each) is list for each in inner)
         value = [item for each in inner for item in each] if is_lists else [value]
     if not isinstance(value, str):
         keys = (*_CODE_KEYS * (not names), *_NAME_KEYS, *_LITERAL_KEYS, *["id"] * (not names))
@@ -198,15 +205,16 @@ def people(cell: Any, commas: bool = False) -> list[str]:
 
 
 def _enumerated(names: str) -> list[str]:
-    """The names in "A, B and C", unless it may be the name of one body.
+    """The names in "A, B and C", if an initial shows that these are people and not one body.
 
     >>> _enumerated("Brandt, Ina and Oakes, R."), _enumerated("Health, Education, and Welfare")
     (['Brandt, Ina', 'Oakes, R.'], ['Health, Education, and Welfare'])
     """
-    if len(parts := _AND.split(names)) > 1 and all(part.count(",") == 1 for part in parts):
-        return parts
-    parts = [name for part in parts for name in part.split(", ")]
-    return parts if len(parts) > 2 and all(map(_FULL_NAME.fullmatch, parts)) else [names]
+    if len(parts := _AND.split(names)) < 2 or not _INITIAL.search(names):
+        return [names]
+    if any(part.count(",") != 1 for part in parts):
+        parts = [name for part in parts for name in part.split(", ")]
+    return parts if all(map(_NAME.fullmatch, parts)) else [names]
 
 
 def _is_initials(word: str) -> bool:

@@ -27,10 +27,10 @@ _CELL = regex(
 _BOOKED = regex(r"(?=.*[$€£¥])([$€£¥]?) ?(?:\(([^()]+)\)|-) ?([$€£¥]?)")
 """Accountants write ($300) for a loss and $- for zero. Only the currency sign proves it."""
 _SCALES = {
-    letters: f"e{power}"
-    for power, listed in ((3, "k K tsd"), (6, "m M mn mio MIO"), (9, "B bn BN mrd"), (12, "T"))
+    letters: power
+    for power, listed in (("e3", "k K tsd"), ("e6", "m M mn mio MIO"), ("e9", "B bn BN mrd"))
     for letters in listed.split()
-}
+} | {"T": ""}  # a trillion, or in German a thousand
 """Letters that multiply an amount of money. Elsewhere they may be a unit, and are no flag."""
 _DIGITS = {
     mark: re.compile(
@@ -55,8 +55,8 @@ def _parts(cell: str) -> re.Match[str] | None:
     if text[-1:] in ")-$€£¥" and (booked := _BOOKED.fullmatch(text)):
         text = f"-{booked[1]}{booked[2]}{booked[3]}" if booked[2] else text.replace("-", "0")
     found = _CELL.fullmatch(text)
-    if found and (power := _SCALES.get(found["flag"])):
-        is_money = found["before"] and not found["exponent"]
+    if found and (power := _SCALES.get(found["flag"])) is not None:
+        is_money = power and found["before"] and not found["exponent"]
         return _CELL.fullmatch(text[: found.end("digits")] + power) if is_money else None
     return found
 

@@ -67,8 +67,7 @@ _NOISE = regex(
     r"[t ]\d\d?:\d\d(:\d\d(\.\d+)?)? ?([ap]m|z|utc|[+-]\d\d:?\d\d)?$"  # the time of day
     r"|(?<=^\d{4})\.0(?= )"  # "1960.0 Jan", from a column of years that was saved as floats
     r"|^fy ?(?=\d{4}(\D{0,2}|[-/–]\d+)$)|(?<=^\d{4}) ?fy$"  # a fiscal year, but none of its parts
-    r"|(?<=\d{4}) ?(\d\)|[¹²³⁴-⁹]⁾?|\[\d\])$"  # a numbered footnote
-    r"|(?<=\d) \(?(provisional|prov\.?|preliminary|est\.?|estimated?|forecast|actual|vorläufig)\)?$"
+    r"|(?<=\d{4})( \d\)| ?[¹²³⁴-⁹]⁾?| ?\[\d\])$|(?<=^\d{4})\d\)$"  # a numbered footnote
     r"|^(wave|welle|vague|round) ?\d+ ?[(:,–-] ?|(?<=\d{4})\)$"  # "Wave 2 (April 2023)"
     r"|^(week ending|w/e) "
     r"| \[yr\w+\]$"  # the World Bank's "1990 [YR1990]"
@@ -98,6 +97,15 @@ def is_period(written: str) -> bool:
     """Whether this names a period, even if only its column can tell which."""
     text = _plain(written)
     return bool(_period(text) or _span(text) or _YEAR_LAST.fullmatch(text) or _has_short_year(text))
+
+
+def is_year(written: str) -> bool:
+    """
+    >>> is_year("FY22"), is_year("2019/20"), is_year("2020-Q1")
+    (True, True, False)
+    """
+    text = _with_century(_plain(written), None)
+    return len(_period(text)) == len("2000") or bool(_span(text) and not _period(text))
 
 
 def is_part(written: str) -> bool:

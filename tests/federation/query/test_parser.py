@@ -30,7 +30,18 @@ URI = "https://example.org/concept/4033-1"
         *("women's work", "a/b", "C++", 'a "lone quote', '5" and 3" disks', "Bank (Institut)"),
         *("(open", "shut)", "AND", "a AND", "OR b", "NOT", "a and b or not c", "A* search", "*"),
         *("e-mail", "Küsten- und Flussbau", "a - b", "-5 degrees", "--help", "note: this", "x:y"),
-        *("title: spaced", "title:", "year:soon", "text:de", '""', "()", "1914-1918", "a*b", ""),
+        *(
+            "title: spaced",
+            "title:",
+            "year:soon",
+            "Au:Pd",
+            '""',
+            "text:de",
+            "()",
+            "1914-1918",
+            "a*b",
+            "",
+        ),
     ],
 )
 def test_whatever_does_not_parse_is_words(text):

@@ -23,6 +23,24 @@ def test_an_object_that_wraps_a_text_gives_only_the_text(one):
     assert (record.title, record.text) == ("Sea dikes", {"de": "Seedeiche", "en": "Clay & sand"})
 
 
+@pytest.mark.parametrize(
+    ("stated", "title", "text"),
+    [
+        ({"title": [{"lang": "en", "title": "Sea dikes"}]}, "Sea dikes", {}),
+        ({"title": {"source": "cover", "value": "Sea dikes"}}, "Sea dikes", {}),
+        ({"abstract": {"value": None, "text": "Clay"}}, "Dikes", {"en": "Clay"}),
+        ({"body": [{"heading": "Costs", "value": 12}]}, "Dikes", {"en": "Costs\n12"}),
+    ],
+)
+def test_no_text_of_an_object_is_lost(one, stated, title, text):
+    assert (one(**stated).title, one(**stated).text) == (title, text)
+
+
+def test_a_label_does_not_replace_a_value(one):
+    record = one(doi={"value": "10.1234/a", "label": "DOI"}, date={"label": "Out", "value": "2019"})
+    assert (record.doi, record.year) == ("10.1234/a", 2019)
+
+
 def test_people_and_bodies_are_given_by_name(one):
     body = {"@type": "Organization", "@id": "https://example.org/o", "name": "Tide Office"}
     authors = [
@@ -48,12 +66,16 @@ def test_every_keyword_is_kept(one, keywords):
     ("cell", "names"),
     [
         ("Ina Brandt, R. Oakes and Jan van Dam", ("Ina Brandt", "R. Oakes", "Jan van Dam")),
-        ("Ina Brandt, Rolf Oakes, Åsa Dam", ("Ina Brandt", "Rolf Oakes", "Åsa Dam")),
-        ("Brandt, Ina and Oakes, Rolf", ("Brandt, Ina", "Oakes, Rolf")),
+        ("Brandt, Åsa and Oakes, Rolf T.", ("Brandt, Åsa", "Oakes, Rolf T.")),
+        ({"name": ["Ina Brandt"], "affiliation": ["Tide Office"]}, ("Ina Brandt",)),
+        ({"username": "ib", "first_name": "Ina", "last_name": "Brandt"}, ("Brandt, Ina",)),
         *(
             (whole, (whole,))
             for whole in (
                 "Office of Dikes, Dunes and Harbours",
+                "Office of Tides, Salt Marshes and Sea Dikes",
+                "Sielhoff, Brandt and Oakes, Inc.",
+                "R. Oakes Institute of Dikes and Salt Marshes",
                 "Marine Fisheries and Coastal Services",
                 "Sielhoff Brandt, Ina Maria",
             )
@@ -84,12 +106,14 @@ def test_a_catalogue_in_turtle(read):
             dct:language <http://publications.europa.eu/resource/authority/language/DEU>;
             dct:creator :brandt; dct:publisher [ foaf:name "Tide Office" ];
             dct:subject <https://d-nb.info/gnd/1-1>; dcat:keyword "Pegel";
-            dcat:distribution [ a dcat:Distribution; dct:title "CSV" ] .
-        :brandt foaf:name "Ina Brandt" .
+            dcat:distribution [ dct:title "CSV" ]; dcat:landingPage :portal .
+        :portal dct:title "Portal" .
+        :brandt foaf:title "Dr"; foaf:givenName "Ina"; foaf:familyName "Brandt" .
     """
     [record] = read({"a.ttl": PREFIXES + graph})
     assert (record.id, record.title, record.year) == ("https://example.org/tides", "Gezeiten", 2019)
-    assert (record.authors, record.publisher) == (("Ina Brandt",), "Tide Office")
+    assert (record.authors, record.publisher) == (("Brandt, Ina",), "Tide Office")
+    assert record.url == "https://example.org/portal"
     assert record.text == {"en": "Tides", "de": "Pegel"}
     assert record.subjects == {"gnd": ("https://d-nb.info/gnd/1-1",)}
 
@@ -97,3 +121,8 @@ def test_a_catalogue_in_turtle(read):
 def test_a_graph_with_no_title_is_refused(read):
     with pytest.raises(InputError, match="dct:title"):
         read({"a.ttl": PREFIXES + ':brandt foaf:name "Ina Brandt" .'})
+
+
+def test_a_broken_graph_does_not_stop_its_folder(read, notes):
+    assert len(read({"in/a.md": "Dikes", "in/b.ttl": "<a> is"}, path="in")) == 1
+    assert "b.ttl" in notes.lines()[0]

@@ -199,7 +199,9 @@ def test_xhtml_states_its_language(read):
 
 
 def test_every_passage_has_the_authors_year_and_subjects_of_its_file(read):
-    front = "---\nid: x\nauthor: [Ina Brandt]\ndate: 2019-03-01\ntags: [clay]\nbk: 56.30\n---\n"
+    front = (
+        "---\nid: x\nauthor: [{name: Ina Brandt}]\ndate: 2019-03-01\ntags: [clay]\nbk: 56.30\n---\n"
+    )
     first, *_, last = read({"a.md": front + "Cranes lift. " * 200})
     assert (last.part_of, last.authors, last.year) == ("a.md", ("Ina Brandt",), 2019)
     assert last.subjects == {"bk": ("56.30",)}
@@ -209,6 +211,7 @@ def test_every_passage_has_the_authors_year_and_subjects_of_its_file(read):
 
 def test_a_page_states_its_authors_and_year_but_not_its_words(read):
     stated = {"citation_author": "Brandt, I", "DC.creator": "Brandt, I", "DC.date": "2019/3/1"}
+    stated = {"date": "2024-01-01"} | stated
     metas = (f'<meta name="{k}" content="{v}">' for k, v in (stated | {"keywords": "shop"}).items())
     [record] = read({"a.html": f"{''.join(metas)}<p>Cranes"})
     assert (record.authors, record.year, record.text) == (("Brandt, I",), 2019, {"en": "Cranes"})

@@ -47,7 +47,9 @@ def test_a_missing_value_is_never_zero(cell):
     assert read_value(cell, ".").value is None
 
 
-@pytest.mark.parametrize("cell", ["5k", "2 bn", "(123)", "<0.1", "1e999", "inf", "1.2.3", "1_000"])
+@pytest.mark.parametrize(
+    "cell", ["5k", "€500T", "2 bn", "(123)", "<0.1", "1e999", "inf", "1.2.3", "1_000"]
+)
 def test_what_is_not_plainly_a_number_is_not_read_as_one(cell):
     assert read_value(cell, ".") is None
 

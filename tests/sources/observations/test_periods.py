@@ -61,7 +61,8 @@ def test_the_whole_column_tells_fiscal_years_from_months():
             ("1/13/23", 2000, "2023-01-13"),
         ),
         *(("1672531200", None, "2023-01-01"), ("1672617600000", None, "2023-01-02")),
-        *((f"2019{mark}", None, "2019") for mark in (" 1)", "1)", "¹⁾", " [2]", " (est.)")),
+        ("Wave 1 (202101)", None, "2021-01"),
+        *((f"2019{mark}", None, "2019") for mark in (" 1)", "1)", "¹⁾", " [2]")),
     ],
 )
 def test_short_years_timestamps_and_footnotes(written, first_year, period):

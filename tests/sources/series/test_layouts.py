@@ -371,3 +371,8 @@ def test_columns_of_figures_are_series_whatever_else_their_names_may_mean(read, 
     assert {id.removeprefix("t."): own for id, own in read.values(table).items()} == {
         name: {"2020-03": n, "2020-09": n + 3} for n, name in enumerate(names, 1)
     }
+
+
+def test_months_beside_a_year_and_a_date_are_periods(read):
+    table = "Year,Updated,Jan,Feb,Mar\n2019,2024-03-05,1,2,3\n"
+    assert [*read.values(table).values()] == [{"2019-01": 1, "2019-02": 2, "2019-03": 3}]

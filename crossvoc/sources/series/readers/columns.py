@@ -9,7 +9,7 @@ import numpy as np
 from crossvoc.files.errors import InputError, Place
 from crossvoc.files.tables import header_key
 from crossvoc.sources.observations.numbers import BRACKETS, is_bracketed, is_missing, is_number
-from crossvoc.sources.observations.periods import is_part, is_period
+from crossvoc.sources.observations.periods import is_part, is_period, is_year
 from crossvoc.sources.series.readers.grid import Column, Grid
 from crossvoc.sources.series.readers.headers import periods_across
 from crossvoc.sources.series.roles import dimension_key, half_of, role
@@ -53,7 +53,7 @@ def sort_columns(
     if periods_across(header, grid.row(0)):
         columns = _named(header, grid, [at for at, name in enumerate(header) if is_period(name)])
         _beside_periods(place, columns, grid, coded)
-    elif len(parts) > 2 and not any(map(_is_part_of_a_year, grid.row(0)[: parts[0]])):
+    elif len(parts) > 2 and not _are_dated_within_years(grid.row(0)[: parts[0]]):
         whole = [at for at, name in enumerate(header) if header_key(name) == "annual"]
         columns = _named(header, grid, parts + whole)
         _beside_periods(place, columns, grid, coded)
@@ -70,9 +70,10 @@ def sort_columns(
     return columns
 
 
-def _is_part_of_a_year(cell: str) -> bool:
-    """Beside such periods, Q1 and Q2 are a survey's questions."""
-    return is_period(cell) and not is_number(cell) and not is_period(f"{cell} Q1")
+def _are_dated_within_years(cells: list[str]) -> bool:
+    """Beside months or days and no year, Q1 and Q2 are a survey's questions."""
+    dates = [cell for cell in cells if is_period(cell) and not is_number(cell)]
+    return bool(dates) and not any(map(is_year, cells))
 
 
 def _named(header: list[str], grid: Grid, across: list[int]) -> ColumnRoles:
