@@ -47,8 +47,10 @@ class _OnDemand(Mapping[str, Matrix]):
 
 def counted(tokens: Tokens, space: TermSpace) -> Fields:
     """The term counts of each field of some records, as rows by terms."""
-    shape, columns = (len(tokens), space.width), space.places(tokens.stem_hashes)
-    terms, (rows, numbers, in_head) = _terms(tokens, space, columns), title_tokens(tokens)
+    shape, own = (len(tokens), space.width), space.places(tokens.hashes)
+    columns, unknown = np.where(own < 0, own, space.shared[own]), ~space.is_known(own)
+    columns[unknown] = space.places(tokens.stem_hashes[unknown])  # another language may have it
+    terms, (rows, numbers, in_head) = _terms(tokens, space, columns, own), title_tokens(tokens)
 
     def through(rows: Places, numbers: Places, table: Matrix) -> Matrix:
         return sparse.product(sparse.matrix(rows, numbers, 1, (len(tokens), len(columns))), table)
@@ -97,10 +99,10 @@ def _as_written(tokens: Tokens, rows: Places, numbers: Places, width: int) -> tu
     )
 
 
-def _terms(tokens: Tokens, space: TermSpace, columns: Places) -> Matrix:
+def _terms(tokens: Tokens, space: TermSpace, columns: Places, in_language: Places) -> Matrix:
     """Tokens' numbers by their terms, with their parts."""
     content = (columns >= 0).nonzero()[0]
-    own = space.places(tokens.hashes[content])
+    own = in_language[content]
     entries, owners = sparse.cells(space.parts, own)
     wholes = [content, content[owners]]
     parts: list[Places] = [space.parts.indices[entries]]

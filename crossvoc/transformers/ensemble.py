@@ -81,8 +81,7 @@ class Perceptron(Stored):
 
     def __call__(self, x: Floats, kept: Floats | float = 1.0) -> Floats:
         """`kept` is each one's chance of having been trained on if wrong, where that varied."""
-        x = np.maximum(x, self.limits[0])
-        x = np.minimum(x, self.limits[1], out=x).T  # numpy is quicker along the longer side
+        x = x.T.clip(*self.limits[:, :, None])  # numpy is quicker along the longer side
         for layer in range(len(LAYERS) + 1):
             x = self.arrays[f"weights.{layer}"].T @ (np.maximum(x, 0, out=x) if layer else x)
             x += self.arrays[f"biases.{layer}"][:, None]

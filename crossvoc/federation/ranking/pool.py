@@ -56,10 +56,11 @@ class Pool:
             found[owners == number] = values(part, rows[owners == number] - self.starts[number])
         return found
 
-    def postings(self, columns: Places) -> Postings:
-        found = []
+    def postings(self, columns: Places, first: Matrix | None = None) -> Postings:
+        """`first` has those of the first index, where they are at hand."""
+        found: list[tuple[Places, Places, Floats]] = []
         for part, start in zip(self.parts, self.starts.tolist(), strict=False):
-            own = sparse.rows(part.index.postings, columns)
+            own = sparse.rows(part.index.postings, columns) if found or first is None else first
             rows = own.indices + start if start else own.indices
             found.append((sparse.row_numbers(own), rows, own.data))
         return Postings(

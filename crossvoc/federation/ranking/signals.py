@@ -58,7 +58,8 @@ def words(
         np.array([t.weight for _, t in terms], np.float32),
     )
     columns = space.columns_of(term for _, term in terms)
-    found = pool.postings(columns)
+    local = sparse.rows(main.postings, columns)
+    found = pool.postings(columns, local)
 
     places = [space.schemes.index(s) if s in space.spans else -1 for s in slots]
     records, taught = (
@@ -66,11 +67,9 @@ def words(
         matrices.shared.diagonal()[places][language],
     )
     prior = np.where(records > 0, np.minimum(1, PRIOR_RECORDS / np.maximum(taught, 1)), 1)
-    is_local = found.rows < len(main)
-    own = np.bincount(found.terms, is_local, len(columns))
+    own, occurrences = sparse.sizes(local), sparse.by_row(local, abs(local.data))
     df = np.bincount(slot_of, weight * (own + prior[slot_of] * matrices.df[columns]), len(every))
     worth = slot_weight * bm25.idf(df, np.maximum(records + prior * taught, 1))
-    occurrences = np.bincount(found.terms, is_local * abs(found.values), len(columns))
     uses, holders = (np.bincount(slot_of, weight * n, len(every)) for n in (occurrences, own))
     worth *= ((uses + USUAL_USES) / (holders + USUAL_HOLDERS)) ** (brevity / 2)
     best = np.zeros(len(every), np.float32)

@@ -4,7 +4,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import compress
+
+import numpy as np
 
 from crossvoc.core_vectors.term_vector import Term
 from crossvoc.core_vectors.text.analysis import (
@@ -17,7 +18,7 @@ from crossvoc.core_vectors.text.analysis import (
     words,
 )
 from crossvoc.core_vectors.tokens import Tokens, hyphenated_words, term_key
-from crossvoc.core_vectors.vocabulary import stable_hash
+from crossvoc.core_vectors.vocabulary import stable_hashes
 from crossvoc.federation.results import Snippet
 from crossvoc.files.patterns import regex
 from crossvoc.sources.index.dictionary import plain_spellings, wildcard_expression
@@ -38,7 +39,7 @@ class Highlighter:
     """Finds the words that have one of the query's stems, or meet a phrase or a truncation."""
 
     def __init__(self, terms: Iterable[Term], condition: object) -> None:
-        self._hashes = {stable_hash(term_key(term.scheme, term.id)) for term in terms}
+        self._hashes = np.sort(stable_hashes(["", *(term_key(t.scheme, t.id) for t in terms)]))
         self._ways = {way for each in _patterns([condition]) for way in plain_spellings(each)}
         fits = re.compile("|".join(map(wildcard_expression, self._ways))).fullmatch
         self._is_asked = cache(lambda word: any(map(fits, plain_spellings(word))))
@@ -47,10 +48,11 @@ class Highlighter:
         """From a record's stored tokens, which saves splitting and stemming its text."""
         numbers, starts = tokens.field(field)
         own = numbers[starts[row] : starts[row + 1]]
-        hashes = tokens.hashes.take(own).tolist()
-        found = set(compress(own.tolist(), map(self._hashes.__contains__, hashes)))
+        hashes = tokens.hashes.take(own)
+        nearest = self._hashes.take(self._hashes.searchsorted(hashes), mode="clip")
+        found = set(own[nearest == hashes].tolist())
         if self._ways:
-            content = set(compress(own.tolist(), hashes))
+            content = set(own[hashes > 0].tolist())
             found.update(n for n in content if self._is_asked(tokens.written[n]))
         return {tokens.written[n]: tokens.terms[n] for n in found}
 
