@@ -28,6 +28,7 @@ FEW_ENTRIES = 5000  # up to here numpy's sort is quicker than scipy's conversion
 # choose differently among equal entries.
 FEW_ROWS = 16
 FEW_GATHERED = 10_000  # entries of chosen rows; scipy copies more than these quicker than numpy
+NEARLY_ALL = 0.95  # of the entries; listing those that go then takes less than those that stay
 GROUPS_PER_ENTRY, LEAST_GROUPS = 10, 512  # more give a closer bound, and take longer to find it
 
 _EMPTY = vars(sp.csr_array((0, 0)))
@@ -333,6 +334,9 @@ def only(m: Matrix, wanted: Mask) -> Matrix:
     array([[5., 0.],
            [0., 7.]], dtype=float32)
     """
+    if np.count_nonzero(wanted) > NEARLY_ALL * len(wanted):
+        starts = m.indptr - (~wanted).nonzero()[0].searchsorted(m.indptr)
+        return compressed(m.data[wanted], m.indices[wanted], starts, m.shape[1])
     kept = wanted.nonzero()[0]
     return compressed(m.data[kept], m.indices[kept], kept.searchsorted(m.indptr), m.shape[1])
 

@@ -86,3 +86,10 @@ def test_chosen_rows_are_those_of_the_dense_table_however_long(places, width):
     assert_allclose(
         sparse.rows(sp.csr_array(table), np.array(places, int)).toarray(), table[places]
     )
+
+
+@given(tables, st.sets(st.integers(0, 34), max_size=1) | st.sets(st.integers(0, 34)))
+def test_entries_are_dropped_whether_they_are_few_or_many(table, dropped):
+    wanted = ~np.isin(np.arange(table.size), list(dropped))
+    kept = sparse.only(sp.csr_array(table + 1), wanted)
+    assert_allclose(kept.toarray(), (table + 1) * wanted.reshape(table.shape))
