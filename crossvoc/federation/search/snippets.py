@@ -39,7 +39,8 @@ class Highlighter:
     """Finds the words that have one of the query's stems, or meet a phrase or a truncation."""
 
     def __init__(self, terms: Iterable[Term], condition: object) -> None:
-        self._hashes = np.sort(stable_hashes(["", *(term_key(t.scheme, t.id) for t in terms)]))
+        keys = [term_key(term.scheme, term.id) for term in terms]
+        self._hashes = np.sort(stable_hashes(keys or [""]))  # an empty array has no nearest
         self._ways = {way for each in _patterns([condition]) for way in plain_spellings(each)}
         fits = re.compile("|".join(map(wildcard_expression, self._ways))).fullmatch
         self._is_asked = cache(lambda word: any(map(fits, plain_spellings(word))))
