@@ -215,6 +215,8 @@ def _standing_for(mapper: Mapper, typed: TermVector, guessed: Sequence[Term]) ->
         return BY_TITLES if f"{typed.scheme} {to}" in mapper.measured.qualities else UNTRAINED
 
     sure = [t for t in guessed if len(typed) <= SHORT and (t.probability or 0) >= least(t.scheme)]
+    if len(typed) == 1:  # which has no parts
+        return tuple(sure)
     same = (c for c in concepts.with_curated(mapper, sure) if concepts.reached_by(c, ["exact"]))
     if any(_names_a_part(mapper, concept, typed) for concept in same):
         return ()

@@ -58,6 +58,7 @@ from crossvoc.sources.request import (
 
 MAX_TEXT = 1_000_000  # characters of plain text, which may be a whole paper to index
 CITATION_WORDS = 5  # beside so many bare words, `doi:...` ends a citation and is no filter
+MISSPELT = 0.75  # a name that is so like a field's was meant as that
 
 FIELDS = (*get_args(Field)[1:], "year", *get_args(Key))
 RESERVED_FIELDS = ("title", "author", "year", "language", "genre")
@@ -218,7 +219,7 @@ class _QueryReader:
             if name in self.scopes and name not in IDENTIFIERS:
                 self.warnings[f'"{word}" is read as a word. A field has no space after it.'] = None
         elif not re.search(r"^\d|^/|:", value) or (
-            get_close_matches(name.lower(), self.scopes, cutoff=0.75) and ":" not in value
+            get_close_matches(name.lower(), self.scopes, cutoff=MISSPELT) and ":" not in value
         ):
             begun = [field for field in self.scopes if field.startswith(name.lower())]
             hint = suggestion(begun[0] if len(begun) == 1 else name, self.scopes)

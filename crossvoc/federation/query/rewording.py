@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection
 from difflib import get_close_matches
 
+from crossvoc.federation.query.parser import MISSPELT
 from crossvoc.federation.query.tree import QUOTES
 from crossvoc.files.patterns import regex
 
@@ -36,7 +37,7 @@ _YEARS = regex(
 )
 
 _OPERATORS = {"or": "OR", "oder": "OR", "ou": "OR", "not": "NOT", "nicht": "NOT", "sauf": "NOT"}
-_AND = ("and", "und", "et")
+_WITH_AND = _OPERATORS | dict.fromkeys(("and", "und", "et"), "AND")
 # Of the ways to write an operator or a filter elsewhere, each with ours.
 _ELSEWHERE = [
     (regex(r"(?<= )(?:N(\d\d?)|AROUND\((\d\d?)\))(?= )"), r"NEAR/\1\2"),
@@ -49,7 +50,8 @@ _ELSEWHERE = [
     (regex(r"\b(after|before|since|until):(?=\d{4}$)"), r"\1 "),
 ]
 _FIELD = regex(r"(?<![^\s(-])([^\W\d]{3,40})(?::(?=[^\s/])|(\s?[:=]\s?))")
-_PHRASE = regex(rf"([{QUOTES}][^{QUOTES}]*[{QUOTES}])")
+_QUOTED = rf"[{QUOTES}][^{QUOTES}]*[{QUOTES}]"
+_PHRASE, _WORD = regex(f"({_QUOTED})"), regex(rf"(?:{_QUOTED}|\S)+")
 
 
 def with_operators(text: str) -> str:
@@ -58,12 +60,11 @@ def with_operators(text: str) -> str:
     >>> with_operators('dikes and dunes or "salt or sand"'), with_operators("dikes and dunes")
     ('dikes AND dunes OR "salt or sand"', 'dikes and dunes')
     """
-    words = re.findall(rf"(?:{_PHRASE.pattern[1:-1]}|\S)+", text)
+    words = _WORD.findall(text)
     inner = [word.lower() if word.isupper() else word for word in words[1:-1]]
     if not any(word in _OPERATORS for word in inner) and "UND" not in words[1:-1]:
         return text
-    signs = _OPERATORS | dict.fromkeys(_AND, "AND")
-    written = (signs.get(key, word) for key, word in zip(inner, words[1:-1], strict=True))
+    written = (_WITH_AND.get(key, word) for key, word in zip(inner, words[1:-1], strict=True))
     return " ".join([words[0], *written, words[-1]])
 
 
@@ -76,7 +77,7 @@ def in_our_syntax(text: str, fields: Collection[str]) -> str:
 
     def field(found: re.Match[str]) -> str:
         name, is_exact = found[1].lower(), bool(found[2])
-        meant = get_close_matches(name, fields, 1, 1 if is_exact else 0.75)
+        meant = get_close_matches(name, fields, 1, 1 if is_exact else MISSPELT)
         return f"{meant[0]}:" if meant and (is_exact or meant[0] != name) else found[0]
 
     def outside_quotes(piece: str) -> str:

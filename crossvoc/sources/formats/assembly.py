@@ -11,7 +11,7 @@ from crossvoc.sources.formats.citations import Identifiers, cited_parts, genre_o
 from crossvoc.sources.formats.databases import NO_DATABASE, Database, database_named, main_heading
 from crossvoc.sources.formats.fields import FieldNames, Target, meanings
 from crossvoc.sources.formats.headings import Headings, StatedHeading
-from crossvoc.sources.formats.names import MARC_COLUMNS, Export
+from crossvoc.sources.formats.names import Export
 from crossvoc.sources.formats.reading import ReadingContext
 from crossvoc.sources.formats.values import plain, several, whole_number
 from crossvoc.sources.identifiers import isbns_of, stated_identifiers
@@ -54,6 +54,7 @@ class Assembler:
         self.was_numbered = False
         """Whether earlier versions of crossvoc read this file, and numbered its records."""
         self._commas = export.commas if export else ()
+        self._punctuated = bool(export and export.punctuated)
         self._database = database_named(export.database) if export else NO_DATABASE
         self._schemes: dict[str, str] = {}
 
@@ -138,8 +139,9 @@ class Assembler:
             for item in value if type(value) is list else (value,):
                 if type(item) is str and ("<" in item or "&" in item or "[" in item):
                     item = "" if item in _NOTHING else values.without_markup(item)
-                is_marc = self.export is MARC_COLUMNS and type(item) is str
-                entries.append((target, _BEFORE_THE_NEXT.sub("", item) if is_marc else item))
+                if self._punctuated and type(item) is str:
+                    item = _BEFORE_THE_NEXT.sub("", item)
+                entries.append((target, item))
         return stated
 
     def _subjects(

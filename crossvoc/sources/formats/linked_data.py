@@ -32,8 +32,10 @@ def graph_values(member: Member) -> Iterator[tuple[Place, Any, bool]]:
     def linked(name: str, value: str, language: str | None) -> Any:
         if language is not None:
             return {"@value": value, "@language": language}
-        if name in ("type", "language", "landingPage"):
-            return value if name == "landingPage" else _local(value)
+        if name == "landingPage":
+            return value
+        if name in ("type", "language"):
+            return _local(value)
         own = {key: listed[0][0] for key, listed in graph.get(value, {}).items()}
         names = {key: text for key, text in own.items() if key.lower().endswith("name")}
         label = next(filter(None, map(own.get, _NAMES)), "")
@@ -54,9 +56,11 @@ def _graph(member: Member) -> tuple[dict[str, Properties], set[str]]:
     others = set()
     try:
         for subject, predicate, value, language in triples(member, FileFormat.TURTLE):
+            name = _local(predicate)
             if predicate != _HONORIFIC:
-                graph[subject][name := _local(predicate)].append((value, language))
-                others |= {value} - {subject} if name in _LINKS_TO_NO_WORK else set()
+                graph[subject][name].append((value, language))
+            if name in _LINKS_TO_NO_WORK and value != subject:
+                others.add(value)
     except InputError as error:  # it may be a thesaurus in a folder of records
         raise NoRecordsError(error.place, error.message) from None
     return graph, others

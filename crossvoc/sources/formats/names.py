@@ -65,6 +65,8 @@ class Export:
     """The one that all its records come from."""
     commas: tuple[str, ...] = ()
     """The fields whose items have commas between them."""
+    punctuated: bool = False
+    """Whether a value may end in the sign that leads to the next, as MARC's subfields do."""
     signs: tuple[str, ...] = ()
     """A table is of this format if it has all the headers of one of these."""
 
@@ -548,6 +550,7 @@ MARC_COLUMNS = Export(  # as Koha, MarcEdit and other library systems write a ta
         "publisher": "264$b 260$b",
         "edition": "250$a",
     },
+    punctuated=True,
     signs=("245a",),
 )
 TABLE_EXPORTS = (

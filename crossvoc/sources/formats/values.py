@@ -38,6 +38,8 @@ _SAVED_NUMBER = re.compile(r"(\d+)[.,]0|\d{1,3}([,.'’\s])\d{3}(\2\d{3})+")
 _BRACKETED = re.compile(r"<([^<>\s]+)>")
 _CODE_KEYS, _NAME_KEYS = ("uri", "@id", "notation", "code"), ("name", "literal", "label")
 _LITERAL_KEYS = ("@value", "value", "rendered")  # of JSON-LD, of SPARQL, and of WordPress
+_BY_NAME = (*_NAME_KEYS, *_LITERAL_KEYS)
+_BY_CODE = (*_CODE_KEYS, *_BY_NAME, "id")
 _LANGUAGE_KEYS = ("@language", "xml:lang", "language", "lang")
 _HALVES = ("(?i)family|last|sur", "(?i)given|first|fore")  # how the keys for a name's parts begin
 _AND = re.compile(r",? (?:and|und) ")
@@ -117,7 +119,7 @@ def several(value: Any, separator: str | None = None, *, names: bool = False) ->
         is_lists = is_alike and all(type(each) is list for each in inner)
         value = [item for each in inner for item in each] if is_lists else [value]
     if not isinstance(value, str):
-        keys = (*_CODE_KEYS * (not names), *_NAME_KEYS, *_LITERAL_KEYS, *["id"] * (not names))
+        keys = _BY_NAME if names else _BY_CODE
         items = [
             item.strip() if isinstance(item, str) else name_of(item, keys).split("\n")[0]
             for item in (value if isinstance(value, list) else [value])

@@ -41,11 +41,16 @@ class Positions(Stored):
         """
         firsts = self._spans(pattern, words_of)[0]
         if longest:
-            ends = self.places[: self.first_places[1]]
+            ends = self._value_ends
             after = ends.searchsorted(firsts)
             firsts = firsts[ends[after] - np.where(after, ends[after - 1] + 1, 0) <= longest]
         rows: Places = self.starts.searchsorted(firsts, "right") - 1
         return rows
+
+    @property
+    def _value_ends(self) -> Places:
+        ends: Places = self.places[: self.first_places[1]]
+        return ends
 
     def _of(self, words: Places) -> Places:
         starts = self.first_places[words]
@@ -95,7 +100,7 @@ class Positions(Stored):
         if not pattern.ordered:
             pairs.append(_following(theirs[1], ours[0], pattern.slop)[::-1])
         one, other = map(np.concatenate, zip(*pairs, strict=True))
-        ends = self.places[: self.first_places[1]]
+        ends = self._value_ends
         together = ends.searchsorted(ours[0][one]) == ends.searchsorted(theirs[0][other])
         return one[together], other[together]
 
