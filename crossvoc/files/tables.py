@@ -27,6 +27,7 @@ __all__ = [
 
 TABLE_SUFFIXES = SPREADSHEET_SUFFIXES | {".csv", ".tsv", ".tab"}
 HEADER_WITHIN = 40  # rows; more would find a header under a longer preface, and more false ones
+TOO_WIDE = "rows left out for having more cells than the header"
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,7 +138,7 @@ def fitted(rows: Iterator[Row], header: list[str], notes: Notes | None) -> Itera
                 detail = (
                     f"{len(cells)} cells for {counted(width, 'column')}; put quotes around the cell"
                 )
-                notes.add("rows left out for having more cells than the header", place, detail)
+                notes.add(TOO_WIDE, place, detail)
                 continue
         if cells != header:  # files that were joined repeat their header
             yield place, cells

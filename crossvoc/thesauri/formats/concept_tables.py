@@ -11,7 +11,7 @@ from crossvoc.files.delimited import Row
 from crossvoc.files.errors import InputError, Place
 from crossvoc.files.margins import without_margins
 from crossvoc.files.members import Member
-from crossvoc.files.tables import Table, header_key, sheets, tables
+from crossvoc.files.tables import TOO_WIDE, Table, header_key, sheets, tables
 from crossvoc.thesauri.formats.facts import Fact, Facts
 from crossvoc.thesauri.formats.headers import data_rows, note_unused, renamed, unbracketed
 from crossvoc.thesauri.formats.roles import RANKS, ROLES, known_name, read_cell, relation_of
@@ -174,7 +174,7 @@ def _data(
     for place, cells, saved in restored_rows(without_margins(rows, facts.notes), coded):
         if any(cells[width:]):
             detail = "put quotes around the cell"
-            facts.notes.add("rows left out for having more cells than the header", place, detail)
+            facts.notes.add(TOO_WIDE, place, detail)
         else:
             yield place, cells, saved
 

@@ -365,6 +365,17 @@ def test_a_table_in_json(read, text):
     assert read.values(text, "t.json") == {"t.cod": {"2020": 1, "2021": 2.5}}
 
 
+@pytest.mark.parametrize(
+    ("row", "cause"), [("[2021, 2, 9]", "more cells than the header"), ("2021", "no object")]
+)
+def test_a_row_in_json_that_fits_no_header_is_reported(read, row, cause):
+    text = f'{{"columns": ["year", "cod"], "data": [[2020, 1], {row}, [2022, 3]]}}'
+    assert read.values(text, "t.json") == {"t.cod": {"2020": 1, "2022": 3}}
+    (line,) = read.notes.lines()
+    assert cause in line
+    assert "row 2" in line
+
+
 @pytest.mark.parametrize("names", [("Sales", "Units", "Price"), ("Q1", "Q2", "Q3")])
 def test_columns_of_figures_are_series_whatever_else_their_names_may_mean(read, names):
     table = f"Date,{','.join(names)}\n2020-03,1,2,3\n2020-09,4,5,6\n"

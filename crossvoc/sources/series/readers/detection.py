@@ -92,7 +92,8 @@ class Reader:
                 yield from cubes
             else:
                 others.append(value)
-        rows = ((Place(member.name), cells) for cells in observation_rows(others))
+        file = Place(member.name)
+        rows = ((file, cells) for cells in observation_rows(others, file, self.notes))
         for table in self._sheet(member, Sheet("", rows), None):
             table.usual_marks = "."
             yield table

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from crossvoc.files.errors import Place
+from crossvoc.files.errors import InputError, Notes, Place
+from crossvoc.files.tables import TOO_WIDE
 from crossvoc.sources.formats.json_tables import table_rows, with_headers
 from crossvoc.sources.series.readers.cubes import figure_text
 from crossvoc.sources.series.roles import role
@@ -12,9 +13,17 @@ _REPEATS = ("periodname", "latest", "decimal", "countryiso3code")
 """What the BLS and the World Bank add for display."""
 
 
-def observation_rows(values: list[Any]) -> list[list[str]]:
+def observation_rows(values: list[Any], place: Place, notes: Notes) -> list[list[str]]:
     """A header, and a row for each object that has a period and a value, or else for each row."""
-    objects = list(_observations(values, {})) or [dict(_cells(row)) for row in _rows(values)]
+    objects = list(_observations(values, {}))
+    if not objects:
+        for number, (_, row) in enumerate(with_headers((place, it) for it in _rows(values)), 1):
+            if isinstance(row, dict):
+                objects.append(dict(_cells(row)))
+            elif isinstance(row, InputError):
+                notes.add(TOO_WIDE, place, f"row {number}")
+            elif row:
+                notes.add("rows left out for being no object", place, f"row {number}")
     header = list(dict.fromkeys(name for found in objects for name in found))
     rows = [[found.get(name, "") for name in header] for found in objects]
     return [header, *rows] if rows else []
@@ -34,16 +43,15 @@ def _observations(value: Any, inherited: dict[str, str]) -> Iterator[dict[str, s
             yield from _observations(part, inherited | ids)
 
 
-def _rows(values: list[Any]) -> list[dict[str, Any]]:
-    """The objects of a list, of the one list in an object, or of an object by their names."""
+def _rows(values: list[Any]) -> list[Any]:
+    """The items of a list, of the one list in an object, or of an object by their names."""
     match values:
         case [dict(whole)] if all(isinstance(row, dict) for row in whole.values()):
             return [{"": name} | row for name, row in whole.items()]
         case [dict(whole)]:
             lists = (inner for inner in whole.values() if isinstance(inner, list))
-            values = table_rows(whole) or max(lists, key=len, default=values)
-    rows = with_headers((Place(""), value) for value in values)
-    return [row for _, row in rows if isinstance(row, dict)]
+            return table_rows(whole) or max(lists, key=len, default=values)
+    return values
 
 
 def _cells(observation: dict[str, Any]) -> Iterator[tuple[str, str]]:
