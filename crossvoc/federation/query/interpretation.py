@@ -34,8 +34,8 @@ FOCUSED, GOOD = 0.25, 0.5
 # ensemble was trained on synonyms, where only on titles, and where its weights are fixed.
 STANDS_FOR, BY_TITLES, UNTRAINED = 0.3, 0.6, 0.8
 # Of a concept's records, those with a query's word beside those with its commonest one there.
-# A higher share also parts real synonyms.
-SELDOM, LEAST_RECORDS = 0.1, 4
+# A higher share also parts real synonyms, unless the word is a number, as in "World War I".
+SELDOM, SELDOM_NUMBER, LEAST_RECORDS = 0.1, 0.25, 4
 MIXED_FOCUS = 0.5  # of a query that has both words and headings
 LIKE_WORDS, LIKE_FOCUS = 40, 0.3  # of a record, to find others like it
 
@@ -226,24 +226,33 @@ def _standing_for(mapper: Mapper, typed: TermVector, guessed: Sequence[Term]) ->
 def _rests_on_a_part(matrices: Matrices, concept: Term, typed: TermVector) -> bool:
     """Records on Drone aircraft say "drone", but too seldom "regulation" for both to be its name.
 
-    A word of one of its labels belongs to it anyway, and a number may be written otherwise there.
+    A word of one of its labels belongs to it anyway. A number counts however it is written.
     """
-    space, labels = matrices.space, matrices.labels
-    own, words = Sparse.of([space.column(concept)]), space.columns_of(typed)
+    space, labels, words = matrices.space, matrices.labels, analyzer(typed.scheme[5:])
+    own = Sparse.of([space.column(concept)])
     records = sparse.summed(matrices.postings, own)
-    counts = np.array([records.get(sparse.row(matrices.postings, w).at).sum() for w in words])
-    named = sparse.summed(labels.words, sparse.summed(labels.of_concept, own)).get(words) > 0
-    named |= np.array([bool(short_forms(word.spelling)) for word in typed])
-    is_rare = (counts < SELDOM * counts.max()) & (matrices.df[words] > 0) & ~named
-    return bool(counts.max() >= LEAST_RECORDS and is_rare.any())
+    in_labels = sparse.summed(labels.words, sparse.summed(labels.of_concept, own))
+    counts, needed = [], []
+    for word in typed:
+        others = words.vector(" ".join(short_forms(word.spelling)))
+        forms = space.columns_of([word, *others])
+        counts.append(max(records.get(sparse.row(matrices.postings, f).at).sum() for f in forms))
+        is_exempt = in_labels.get(forms).any() or not matrices.df[forms].any()
+        needed.append(0 if is_exempt else SELDOM_NUMBER if others else SELDOM)
+    return bool(max(counts) >= LEAST_RECORDS and any(counts < max(counts) * np.array(needed)))
 
 
 def _names_a_part(mapper: Mapper, concept: Term, typed: TermVector) -> bool:
-    """Women is a likely subject of "women's health", but no other name for it."""
+    """Women is a likely subject of "women's health", but no other name for it.
+
+    Initials name a concept too, as in "U.S. trade".
+    """
     thesaurus, language = mapper.thesauri[concept.scheme], language_of(typed.scheme) or ""
     labels = thesaurus[concept.id].labels.get(language, ()) if concept.id in thesaurus else ()
-    unqualified = (text.partition(" (")[0] for text in labels)
-    stems = [set(analyzer(language).stems(text)) for text in {*labels, *unqualified}]
+    unqualified = [text.partition(" (")[0] for text in labels]
+    initials = [[word[0] for word in text.split() if word.istitle()] for text in unqualified]
+    acronyms = (mark.join(own) for own in initials if len(own) > 1 for mark in ("", "."))
+    stems = [set(analyzer(language).stems(text)) for text in {*labels, *unqualified, *acronyms}]
     asked = {word.id for word in typed}
     return any(set() < own < asked for own in stems) and not any(own >= asked for own in stems)
 

@@ -216,6 +216,28 @@ def test_a_query_does_not_stand_for_a_concept_whose_equivalent_names_only_a_part
 
 
 @pytest.mark.parametrize(
+    ("label", "titles", "query", "matches"),
+    [
+        ("Cod War 1972", ("Cod War II", "First or second Cod War II"), "first cod war", []),
+        ("Cod War 1972", ("Cod War II", "First or second Cod War II"), "second cod war", ["other"]),
+        ("North Sea", ("Herring of the N.S.", "N.S. herring levies"), "N.S. levies", []),
+    ],
+)
+def test_a_number_and_initials_decide_what_a_query_stands_for(
+    project_class, tmp_path, label, titles, query, matches
+):
+    project = project_class(tmp_path)
+    project.write("topics.csv", f"notation,label\nT1,{label}\nT2,Harbours\n")
+    taught = [{"title": title, "topics": ["T1"]} for title in [titles[0]] * 40 + [titles[1]] * 8]
+    taught += [{"title": "Granite breakwaters", "topics": ["T2"]}] * 40
+    project.write("catalogue.jsonl", [{"id": str(n), **r} for n, r in enumerate(taught)])
+    head = '[thesauri.topics]\npath = "topics.csv"\n[corpora.catalogue]\npath = "catalogue.jsonl"\n'
+    records = [{"id": "other", "title": "Nets off Chile", "topics": ["T1"]}]
+    hits = project.sources(head, texts=records).built().search(query).hits
+    assert [hit.id for hit in hits if hit.match] == matches
+
+
+@pytest.mark.parametrize(
     ("label", "query"), [("Fisheries", "herring levies"), ("Cod (Fish)", "cod herring")]
 )
 def test_a_query_does_not_stand_for_a_concept_that_one_of_its_words_means(
