@@ -19,6 +19,7 @@ SAMPLE_LINES = 60  # more lines outvote a long title better, and take longer to 
 SAMPLE_CHARACTERS = 50_000
 _ONE_COLUMN = "\x1f"  # a delimiter that no text has
 _DECLARED = regex(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
+_RULE = regex(r"[|: ]*+-{3}[-|: ]*")  # below the header of a table in Markdown
 FENCE = regex(r"(```+|~~~+) ?\w*")
 
 
@@ -123,6 +124,8 @@ def _rows(name: str, lines: _Lines, delimiter: str, notes: Notes) -> Iterator[Ro
             cells = _with_stray_quotes(name, lines, delimiter)
         elif several and _look_like_rows(lines.taken, delimiter, width):
             notes.add("quoted cells that run over what look like rows", place)
+        if delimiter == "|" and _RULE.fullmatch(lines.taken[0][1]):
+            continue
         width = len(cells) or width
         yield place, [cell.strip() for cell in cells]
 

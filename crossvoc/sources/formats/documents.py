@@ -1,20 +1,17 @@
-"""PDF, Word, PowerPoint, HTML, Markdown and text files, as paragraphs and tables."""
+"""Reports in PDF, HTML, Markdown, text or an Office format, as paragraphs and tables."""
 
-import io
-import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
-from xml.etree.ElementTree import Element
+from typing import TYPE_CHECKING, Any
 
 from crossvoc.files import limits
 from crossvoc.files.confinement import PastLimitsError, confined
 from crossvoc.files.errors import InputError
 from crossvoc.files.html import INLINE, decoded, text_of
-from crossvoc.files.members import UNPACKING_FAULTS, Member, open_zip
-from crossvoc.files.xml import local, parse_xml
+from crossvoc.files.members import Member
+from crossvoc.sources.formats.blocks import Block, Document
+from crossvoc.sources.formats.office import presentation, word_document
 from crossvoc.sources.formats.values import plain, stated_language, table_text
 
 if TYPE_CHECKING:
@@ -24,10 +21,6 @@ MOST_KEYS = 200  # of front matter
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _NOT_CONTENT = ["script", "style", "noscript", "template", "nav", "svg", "select", "iframe"]
-_OUTERMOST = "(.//w:p | .//w:tbl)[not(ancestor::w:p or ancestor::w:tbl)]"
-_RUNS = ".//w:r[not(ancestor::*[local-name()='Fallback'])]"  # a fallback repeats its text box
-_PAGE_BREAK = "w:lastRenderedPageBreak"
-_SLIDE_LINKS = "ppt/_rels/presentation.xml.rels"
 _FRONT_MATTER = re.compile(r"\s*--- *\n(\S.*?)\n(?:---|\.\.\.) *\n", re.DOTALL)
 # Not a page's description and keywords, which are often those of its whole site. Best first.
 _META = {
@@ -38,30 +31,13 @@ _META = {
 }
 
 
-class Block(NamedTuple):
-    text: str
-    kind: Literal["prose", "heading", "table"] = "prose"
-    page: int | None = None
-
-
-@dataclass
-class Document:
-    blocks: list[Block] = field(default_factory=list)
-    title: str = ""
-    language: str = ""
-    stated: dict[str, Any] = field(default_factory=dict)
-    """What else it says of itself, under the names that a record in JSON would have."""
-    pictured_pages: list[int] = field(default_factory=list)
-    """Pages that have a picture and no text."""
-
-
 def read_document(member: Member) -> Document:
     if member.suffix == ".pdf":
         return _pdf(member)
     if member.suffix == ".docx":
-        return _word(member)
+        return word_document(member)
     if member.suffix == ".pptx":
-        return _slides(member)
+        return presentation(member)
     if member.suffix in (".md", ".markdown"):
         return _markdown(member.text())
     if member.suffix == ".txt":
@@ -101,88 +77,6 @@ def _pdf_pages(data: bytes) -> Document:
                 document.pictured_pages.append(number)
             page.close()
     return document
-
-
-def _word(member: Member) -> Document:
-    import docx
-    from docx.exceptions import PythonDocxError
-    from docx.opc.exceptions import OpcError
-
-    data = member.bytes()
-    open_zip(io.BytesIO(data), member.name, len(data)).close()
-    try:
-        word = docx.Document(io.BytesIO(data))
-        headings = {s.style_id for s in word.styles if re.match("Heading|Title", s.name or "")}
-        return Document(list(_word_blocks(word.element, headings)), word.core_properties.title)
-    except (PythonDocxError, OpcError, *UNPACKING_FAULTS, KeyError, ValueError, SyntaxError):
-        raise InputError(member.place(), "Expected a Word file. Save it again as .docx.") from None
-
-
-def _word_blocks(root: Any, headings: set[str]) -> Iterator[Block]:
-    """The blocks of a Word file's XML, with content controls, text boxes and tracked insertions.
-
-    Pages are known only if Word has laid the file out, and left a mark at each break.
-    """
-    page = 1 if root.xpath(f".//{_PAGE_BREAK}") else None
-    for part in root.xpath(_OUTERMOST):
-        if part.tag.endswith("}tbl"):
-            rows = [[_word_cell(cell) for cell in row.tc_lst] for row in part.tr_lst]
-            broken = [bool(row.xpath(f".//{_PAGE_BREAK}")) for row in part.tr_lst]
-            yield Block(table_text(rows), "table", page and page + sum(broken[:1]))
-            page = page and page + sum(broken)
-            continue
-        block = Block("", "heading" if part.style in headings else "prose", page)
-        for run in part.xpath(_RUNS):
-            if page and run.lastRenderedPageBreaks:
-                yield block
-                page += 1
-                block = block._replace(text="", page=page)
-            block = block._replace(text=block.text + run.text)
-        yield block
-
-
-def _word_cell(cell: Any) -> str:
-    paragraphs = ("".join(run.text for run in p.xpath(_RUNS)) for p in cell.xpath(".//w:p"))
-    return " ".join(" ".join(paragraphs).split())
-
-
-def _slides(member: Member) -> Document:
-    """Each slide is a page. Its title is a heading, and its tables follow its text."""
-    data, document = member.bytes(), Document()
-    with open_zip(io.BytesIO(data), member.name, len(data)) as parts:
-
-        def part(name: str) -> Element:
-            return parse_xml(Member.of(parts.read(name), member.name))
-
-        try:
-            links = {e.get("Id"): e.get("Target", "") for e in part(_SLIDE_LINKS)}
-            for page, listed in enumerate(part("ppt/presentation.xml").findall(".//{*}sldId"), 1):
-                name = links[next(v for key, v in listed.items() if key.endswith("}id"))]
-                slide = part(posixpath.join("/ppt", name)[1:])
-                document.blocks += (found := list(_slide_blocks(slide, page)))
-                if not any(b.text for b in found) and slide.find(".//{*}pic") is not None:
-                    document.pictured_pages.append(page)
-        except (*UNPACKING_FAULTS, KeyError, StopIteration):
-            raise InputError(
-                member.place(), "Expected a PowerPoint file. Save it again as .pptx."
-            ) from None
-    return document
-
-
-def _slide_blocks(slide: Element, page: int) -> Iterator[Block]:
-    def text(holder: Element) -> str:
-        parts = ((local(e.tag), e.text or "") for e in holder.iter())
-        return "".join(own if tag == "t" else " " * (tag in ("p", "br")) for tag, own in parts)
-
-    for shape in slide.findall(".//{*}sp"):
-        role = next((each.get("type") for each in shape.findall(".//{*}ph")), "")
-        if role in ("title", "ctrTitle"):
-            yield Block(text(shape).strip(), "heading", page)
-        elif role not in ("sldNum", "dt", "ftr"):
-            yield from (Block(text(each), page=page) for each in shape.findall(".//{*}p"))
-    for table in slide.findall(".//{*}tbl"):
-        rows = [[text(c) for c in row.findall("{*}tc")] for row in table.findall("{*}tr")]
-        yield Block(table_text(rows), "table", page)
 
 
 def _markdown(text: str) -> Document:

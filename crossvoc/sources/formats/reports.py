@@ -10,7 +10,8 @@ from typing import Any
 from crossvoc.files.errors import InputError
 from crossvoc.files.members import Member
 from crossvoc.sources.formats.assembly import Assembler, ordered
-from crossvoc.sources.formats.documents import Block, Document, read_document
+from crossvoc.sources.formats.blocks import Block, Document
+from crossvoc.sources.formats.documents import read_document
 from crossvoc.sources.formats.reading import NoRecordsError, ReadingContext
 from crossvoc.sources.record import Record
 

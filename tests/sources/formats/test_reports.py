@@ -5,13 +5,16 @@ import zlib
 
 import docx
 import pytest
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import OxmlElement
+from docx.oxml.ns import nsdecls, nsmap, qn
 from hypothesis import given
 from hypothesis import strategies as st
 
 from crossvoc.files import limits
 from crossvoc.files.errors import InputError
-from crossvoc.sources.formats.documents import Block
+from crossvoc.sources.formats.blocks import Block
 from crossvoc.sources.formats.reports import PASSAGE_CHARACTERS, passages
 
 
@@ -217,19 +220,31 @@ def test_a_page_states_its_authors_and_year_but_not_its_words(read):
     assert (record.authors, record.year, record.text) == (("Brandt, I",), 2019, {"en": "Cranes"})
 
 
-def presentation(*slides):
-    """The parts of a .pptx that hold its text, with the slides' files in reverse order."""
+def relationships(*links):
+    each = (f'<Relationship Id="{id}" Type="urn:/{kind}" Target="{to}"/>' for id, kind, to in links)
+    return f"<Relationships>{''.join(each)}</Relationships>"
+
+
+def presentation(*slides, **beside):
+    """The parts of a .pptx that hold its text, with the slides' files in reverse order.
+
+    `beside` has further parts by their kind, to which every slide refers.
+    """
     spaces = 'xmlns:p="urn:p" xmlns:a="urn:a" xmlns:r="urn:r"'
     numbers = range(len(slides), 0, -1)
     listed = "".join(f'<p:sldId id="{255 + n}" r:id="r{n}"/>' for n in numbers)
-    links = "".join(f'<Relationship Id="r{n}" Target="slides/slide{n}.xml"/>' for n in numbers)
+    links = relationships(*((f"r{n}", "slide", f"slides/slide{n}.xml") for n in numbers))
+    further = relationships(*((kind, kind, f"../{kind}.xml") for kind in beside))
     with zipfile.ZipFile(data := io.BytesIO(), "w") as parts:
         parts.writestr(
             "ppt/presentation.xml", f"<p:presentation {spaces}>{listed}</p:presentation>"
         )
-        parts.writestr("ppt/_rels/presentation.xml.rels", f"<Relationships>{links}</Relationships>")
+        parts.writestr("ppt/_rels/presentation.xml.rels", links)
         for n, slide in zip(numbers, slides, strict=True):
             parts.writestr(f"ppt/slides/slide{n}.xml", f"<p:sld {spaces}>{slide}</p:sld>")
+            parts.writestr(f"ppt/slides/_rels/slide{n}.xml.rels", further)
+        for kind, content in beside.items():
+            parts.writestr(f"ppt/{kind}.xml", f"<part {spaces}>{content}</part>")
     return data.getvalue()
 
 
@@ -246,6 +261,46 @@ def test_a_slide_is_a_page(read, notes):
         ("Ports", 3, "Herring prices", "Tonnes | 12"),
     ]
     assert "page 2" in notes.lines()[0]
+
+
+CHART = """<title><p><t>Landings</t></p></title>
+    <ser><tx><v>Cod</v></tx><cat><pt><v>Kiel</v></pt><pt><v>Hull</v></pt></cat>
+    <val><numRef><f>Sheet1!B2:B3</f><pt><v>4</v></pt><pt><v>2.5</v></pt></numRef></val></ser>"""
+
+
+def test_a_slide_has_its_notes_chart_and_diagram_once(read):
+    deck = presentation(
+        "<p:sp><a:p><a:t>Ports</a:t></a:p></p:sp>",
+        "",
+        chart=CHART,
+        diagramData="<ptLst><pt><t><p><t>Catch</t></p></t></pt></ptLst>",
+        notesSlide='<sp><ph type="body"/><p><t>Say why</t></p></sp><sp><ph type="hdr"/><p/></sp>',
+    )
+    assert [(r.page, r.text["en"], r.table) for r in read({"a.pptx": deck})] == [
+        (1, "Ports\nLandings\nCatch\nSay why", "Kiel | Hull\nCod | 4 | 2.5")
+    ]
+
+
+def test_word_has_its_notes_and_charts_where_it_refers_to_them(read):
+    word = docx.Document()
+
+    def attach(kind, content):
+        part = Part(PackURI(f"/word/{kind}.xml"), "text/xml", content.encode(), word.part.package)
+        return word.part.relate_to(part, f"{nsmap['r']}/{kind}")
+
+    for kind in ("footnote", "endnote"):
+        notes = (f'<w:{kind} w:id="{n}"><w:t>{kind} {n}</w:t></w:{kind}>' for n in (1, 2))
+        attach(f"{kind}s", f"<w:{kind}s {nsdecls('w')}>{''.join(notes)}</w:{kind}s>")
+    chart = {qn("r:id"): attach("chart", f"<chart>{CHART}</chart>")}
+    for text, tag, attributes in (
+        ("One.", "w:footnoteReference", {qn("w:id"): "2"}),
+        ("Two.", "w:endnoteReference", {qn("w:id"): "1"}),
+        ("Three.", "c:chart", chart),
+    ):
+        word.add_paragraph().add_run(text)._r.append(OxmlElement(tag, attributes))
+    [record] = read({"a.docx": saved(word)})
+    assert record.text["en"] == "One.\nfootnote 2\nTwo.\nendnote 1\nThree.\nLandings"
+    assert record.table == "Kiel | Hull\nCod | 4 | 2.5"
 
 
 def test_another_archive_is_no_presentation(read):

@@ -24,6 +24,7 @@ PUMPS = {"t.DE": {"2020": 1.5, "2021": None}, "t.FR": {"2020": 0, "2021": 1234.5
         "geo\t2020\t\t2021\t\nDE\t1.5\tp\t:\t\nFR\t0\t\t1234.5\te\n",
         "geo,year,value,break\nDE,2020,1.5,yes\nDE,2021,,\nFR,2020,0,\nFR,2021,1234.5,\n",
         "When,DE,FR\n2020-01-01,1.5,0\n2021-01-01,.,1234.5\n",
+        "| geo | 2020 | 2021 |\n|:----|---:|---:|\n| DE | 1.5 | .. |\n| FR | 0 | 1234.5 |\n",
     ],
 )
 def test_every_layout_gives_the_same_series(read, text):
