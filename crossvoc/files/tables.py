@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -27,6 +28,7 @@ __all__ = [
 
 TABLE_SUFFIXES = SPREADSHEET_SUFFIXES | {".csv", ".tsv", ".tab"}
 HEADER_WITHIN = 40  # rows; more would find a header under a longer preface, and more false ones
+RECURRING = 3  # different rows
 TOO_WIDE = "rows left out for having more cells than the header"
 
 
@@ -116,9 +118,12 @@ def _find_header(rows: list[list[str]], known: set[str]) -> tuple[int, bool]:
     """The first row with the most known names, or else the first that is as full as is usual."""
     filled = [sum(map(bool, cells)) for cells in rows]
     usual = sorted(filled)[len(filled) // 2]
+    # A name that recurs down its column is a value there, as "Year" is under "Period type".
+    cells = Counter(pair for row in {*map(tuple, rows)} for pair in enumerate(row))
+    unique = ([cell for n, cell in enumerate(row) if cells[n, cell] < RECURRING] for row in rows)
     ranks = [
-        (names := len(known.intersection(map(header_key, cells))), names and count >= usual)
-        for cells, count in zip(rows, filled, strict=True)
+        (names := len(known.intersection(map(header_key, own))), names and count >= usual)
+        for own, count in zip(unique, filled, strict=True)
     ]
     if (best := max(ranks))[0]:
         return ranks.index(best), True

@@ -43,6 +43,11 @@ def test_known_headers_outweigh_commas_in_every_row():
     assert read(text)[1][0] == ["Soybean farming, field and seed", "111\u00a0110"]
 
 
+def test_a_known_name_that_recurs_down_a_column_is_a_value():
+    rows = "".join(f"{port},title,id\n" for port in ("Kiel", "Hull", "Oslo"))
+    assert read(f"Port,Kind of entry,Key\n{rows}")[0].header[0] == "Port"
+
+
 def test_with_no_known_header_the_first_full_row_is_taken():
     table, rows = read("Prices;;\nyear;low;high\n2019;1,5;2,5\n2020;1,7;2,9\n")
     assert (table.header, table.recognised, len(rows)) == (["year", "low", "high"], False, 2)

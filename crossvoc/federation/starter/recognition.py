@@ -113,9 +113,16 @@ def recognise(path: Path, structures: list[Path]) -> Finding:
             if fill(finding):
                 return finding
         except InputError as error:
-            errors += [error] * (error.message != NO_SERIES)  # series are tried on most files
+            # Series are tried on most files, and a concordance on any table of codes.
+            is_guess = role == "concordance" and headers and not _names_sides(headers, path)
+            errors += [error] * (error.message != NO_SERIES and not is_guess)
     unknown = "No thesaurus, concordance, records or series was recognised. Does it lack a header?"
     raise errors[0] if errors else InputError(Place(str(path)), unknown)
+
+
+def _names_sides(headers: list[str], path: Path) -> bool:
+    words = {word for text in (*headers, path.name) for word in (*words_of(text), header_key(text))}
+    return any(words & names for names in (*_SIDES, OF_CONCORDANCES))
 
 
 def _is_telling(member: Member) -> bool:
@@ -287,6 +294,7 @@ def _holds_figures(headers: list[str], rows: list[list[str]]) -> bool:
     # Codes look like years, but not like other periods.
     dated = any(not row[0].isdecimal() for row in rows if is_period(row[0]))
     timed = across or (down and not named and (dated or bool(series_role(headers[0]))))
+    timed |= bool(rows) and series_role(headers[0]) in ("period", "part") and not named
     return timed and 2 * sum(map(is_number, cells)) > len(cells)
 
 

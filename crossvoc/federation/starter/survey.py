@@ -9,7 +9,8 @@ from pathlib import Path
 from textwrap import shorten
 
 from crossvoc.core_vectors.encoder import recipe
-from crossvoc.core_vectors.text.analysis import analyzer, words
+from crossvoc.core_vectors.text.analysis import words
+from crossvoc.core_vectors.text.identification import function_words, identified, sample_of
 from crossvoc.core_vectors.text.languages import language_code
 from crossvoc.federation.merge_settings import MergeSettings
 from crossvoc.federation.query.file import query_file
@@ -36,9 +37,7 @@ from crossvoc.sources.series.readers.detection import ABOUT
 from crossvoc.thesauri.formats.detection import FileFormat, format_of
 
 # Told apart by their function words. Any other language is set by hand, or stated in the records.
-LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "sv", "da", "fi", "ru", "pl", "tr")
-FUNCTION_WORDS = 0.03  # the least share of a text that they make up in its own language
-WORDS_WEIGHED = 5000
+BY_SPELLING = ("en", "de", "fr", "es", "it", "nl", "pt", "sv", "da", "fi", "ru", "pl", "tr")
 # The labels of series have hardly any function words. These recur in them, and are not English.
 TABLE_WORDS = {
     "de": "deutschland insgesamt anzahl jahr jahre monate prozent tsd mrd männlich weiblich "
@@ -304,23 +303,15 @@ def _texts(finding: Finding) -> Iterator[tuple[str, str]]:
 
 def _unstated_language(*findings: Finding) -> str | None:
     texts = (text for each in findings for language, text in _texts(each) if language == UNSTATED)
-    text = " ".join(text[:500] for text in texts)
-    sample = Counter(words(text)[:WORDS_WEIGHED])
-    longer = [(word, n) for word, n in sample.items() if len(word) > 1]  # a letter may be a code
-    found = {
-        code: [number for word, number in longer if not analyzer(code).stem(word)]
-        for code in LANGUAGES
-    }
-    best = max(LANGUAGES, key=lambda code: len(found[code]))
-    sure = len(found[best]) > 2 and sum(found[best]) > FUNCTION_WORDS * sample.total()
-    if sure:
-        return best
+    sample = sample_of(" ".join(text[:500] for text in texts))
+    if language := identified(sample):
+        return language
     if any(finding.role != "series" for finding in findings):
         is_list = all(finding.role == "thesaurus" for finding in findings)
-        return language_by_spelling(sample, LANGUAGES) if is_list else None
+        return language_by_spelling(sample, BY_SPELLING) if is_list else None
     told = {code: len(sample.keys() & words(own)) for code, own in TABLE_WORDS.items()}
     best = max(told, key=told.__getitem__)
-    return best if told[best] > len(found["en"]) / 2 else None
+    return best if told[best] > len(function_words(sample, "en")) / 2 else None
 
 
 def _main_language(findings: Sequence[Finding]) -> str:

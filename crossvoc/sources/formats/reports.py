@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
+from crossvoc.core_vectors.text.identification import identified, sample_of
 from crossvoc.files.errors import InputError
 from crossvoc.files.members import Member
 from crossvoc.sources.formats.assembly import Assembler, ordered
@@ -53,7 +54,7 @@ def report_records(member: Member, reading: ReadingContext) -> Iterator[Record]:
     for page in document.pictured_pages:
         reading.notes.add("pages with a picture and no text", member.place(), f"page {page}")
     name = reading.name(member)
-    title, language = _title(document, name), document.language or reading.language
+    title, language = _title(document, name), document.language or _language(document, reading)
     whole = _described(member, reading, {**document.stated, "title": title})
     found[0].paragraphs[:0] = whole.text.values()
     for number, passage in enumerate(found, 1):
@@ -78,6 +79,12 @@ def _described(member: Member, reading: ReadingContext, stated: dict[str, Any]) 
     targets = zip(stated, assembler.fields.targets(list(stated)), strict=True)
     layout = ordered((key, own) for key, own in targets if own and own.field not in ("id", "label"))
     return assembler.record(layout, stated.get, member.place()) or Record("")
+
+
+def _language(document: Document, reading: ReadingContext) -> str:
+    """That of the source, unless the text is plainly in another."""
+    sample = sample_of(" ".join(block.text for block in document.blocks))
+    return identified(sample, reading.language.replace("und", "")) or reading.language
 
 
 def _title(document: Document, name: str) -> str:

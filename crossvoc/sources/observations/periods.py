@@ -30,7 +30,9 @@ MONTHS = {
 # Years further out are more likely codes or amounts than periods.
 _YEAR = r"(?P<year>1\d{3}|2[01]\d\d)"
 _GAP = r"[-/.:_, ]*"
-_QUARTER = r"(?:q|qtr|quart|quarter|quartal|k|kw|t|trim|trimestre)"
+_QUARTER = r"(?:q|qtr|quart|quarter|quartal|k|kw|kwartaal|kvartal|t|trim|trimestre)"
+_WEEK = r"(?:[wuv]|kw|cw|wk|week|woche|semaine)"
+_TH = r"(?:\.|st|nd|rd|th|e|er|ème|o)?"
 _ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4"}
 _FORMS = [
     re.compile(form)
@@ -41,17 +43,28 @@ _FORMS = [
         rf"{_YEAR}[-/. m](?P<month>\d\d?)[-/. d](?P<day>\d\d?)",
         rf"(?P<month>\d\d?)[-/.]{_YEAR}",
         rf"{_YEAR}{_GAP}{_QUARTER} ?0?(?P<quarter>[1-4]|i{{1,3}}|iv)",
-        rf"{_YEAR}[- ](?P<quarter>[1-4])\.? ?{_QUARTER}",
+        rf"{_YEAR}[- ](?P<quarter>[1-4]){_TH} ?{_QUARTER}",
         rf"{_QUARTER} ?(?P<quarter>[1-4]){_GAP}{_YEAR}",
-        rf"(?P<quarter>[1-4])\.? ?{_QUARTER}{_GAP}{_YEAR}",
+        rf"(?P<quarter>[1-4]){_TH} ?{_QUARTER}(?: of| de)?{_GAP}{_YEAR}",
         rf"{_YEAR}{_GAP}(?:[shb]|half|halbj?)0?(?P<half>[12])",
         rf"[sh](?P<half>[12]){_GAP}{_YEAR}",
-        rf"{_YEAR}{_GAP}[wuv](?P<week>\d\d?)",
+        rf"(?P<half>[12]){_TH} ?(?:half|halbjahr|hj|semestre)(?: of| de)?{_GAP}{_YEAR}",
+        rf"{_YEAR}{_GAP}{_WEEK} ?(?P<week>\d\d?)",
+        rf"{_WEEK} ?(?P<week>\d\d?)[-/., ]+{_YEAR}",
         rf"{_YEAR}{_GAP}(?P<name>[^\W\d]+)\.?(?:{_GAP}(?P<day>\d\d?))?",
         rf"(?:(?P<day>\d\d?)(?:st|nd|rd|th)?{_GAP})?(?P<name>[^\W\d]+){_GAP}{_YEAR}",
         rf"(?P<name>[^\W\d]+){_GAP}(?P<day>\d\d?)(?:st|nd|rd|th)?[-/, ]+{_YEAR}",
     )
 ]
+_ORDINALS = (
+    "first|erste[nmrs]?|premier",
+    "second|zweite[nmrs]?|deuxième",
+    "third|dritte[nmrs]?|troisième",
+    "fourth|vierte[nmrs]?|quatrième",
+)
+_ORDINAL = regex(f"^(?:{'|'.join(f'({words})' for words in _ORDINALS)})(?= )")
+_NUMBERED = regex(rf"(?P<first>\d\d?)[-/. ]{_YEAR}|(?P<leading>\d{{4}})[-/. ]?(?P<last>\d\d?)")
+_CALENDAR_WEEK = regex(r"kw ?(?:0?[5-9]|[1-5]\d)\b")  # up to 4, it may be a Dutch quarter
 _GROUPED_YEAR = regex(r"^([12])[,. ](\d{3})$")  # a year that was formatted as an amount
 # Unix time from 1973 on, in seconds or as pandas writes it. Only a midnight is told from a code.
 _TIMESTAMP, DAY = regex(r"([1-9]\d{8}|[1-3]\d{9})(?:000)?"), 86_400
@@ -59,7 +72,7 @@ _SPAN = regex(rf"{_YEAR} ?[-/–] ?(?P<end>\d\d|\d{{4}})")
 _YEAR_LAST = regex(rf"(\d\d?)([-/.]) ?(\d\d?)\2 ?{_YEAR}")
 _SHORT_YEAR = regex(
     r"\d\d?([-/.])\d\d?\1\d\d|(?:\d\d?[- ]|mat |ytd )?(?P<name>[^\W\d]+)(?:[- ]| ?['’])\d\d"
-    r"|(?P<recent>(?:q[1-4]|h[12])(?: | ?['’])\d\d|(?:[1-4]q|fy) ?['’]?\d\d)"
+    r"|(?P<recent>(?:q[1-4]|h[12])(?:[ /]| ?['’])\d\d|(?:[1-4]q|fy) ?['’]?\d\d)"
 )
 # People write FY22 and Q1'22 only of their own times. A spreadsheet shows any January as Jan-22.
 FIRST_RECENT_YEAR = 1950
@@ -71,7 +84,7 @@ _NOISE = regex(
     r"|^(wave|welle|vague|round) ?\d+ ?[(:,–-] ?|(?<=\d{4})\)$"  # "Wave 2 (April 2023)"
     r"|^(week ending|w/e) "
     r"| \[yr\w+\]$"  # the World Bank's "1990 [YR1990]"
-    r"| ?(\*+|\(\w\))$|(?<=\d) ?[pef]$"  # a footnote; provisional, estimate, forecast
+    r"| ?(\*+|\(\w\)|\[\w\])$|(?<=\d) ?[pef]$"  # a footnote; provisional, estimate, forecast
 )
 MONTHS_IN = {"A": 12, "S": 6, "T": 4, "Q": 3, "M": 1}
 _TRIMESTER = regex(rf"{_YEAR}-T[1-3]")
@@ -89,7 +102,8 @@ _FREQUENCY_BY_DAYS = {
 def _plain(written: str) -> str:
     if len(written) >= 60:
         return ""
-    return _NOISE.sub("", " ".join(written.translate(NARROW).lower().split()))
+    text = _NOISE.sub("", " ".join(written.translate(NARROW).lower().split()))
+    return _ORDINAL.sub(lambda word: f"{word.lastindex}.", text)
 
 
 @lru_cache(maxsize=1 << 15)
@@ -132,11 +146,13 @@ def read_periods(
     {'2020Q1': '2020-Q1', '01/02/2024': '2024-02-01', '13/02/2024': '2024-02-13'}
     """
     plain = {text: _with_century(_plain(text), first_year) for text in written}
+    if any(map(_CALENDAR_WEEK.search, plain.values())):
+        plain = {text: own.replace("kw", "w") for text, own in plain.items()}
     dates = {text: found for text in written if (found := _YEAR_LAST.fullmatch(plain[text]))}
     day, month = (1, 3) if (order or _order(dates, written)) == "day-first" else (3, 1)
-    # 2011-12 is a month, unless it stands beside a 2012-13 and every other one is a span too.
+    # 2011-12 is a month, unless it stands beside a 2012-13 or 2010-11, and all are such spans.
     short = [text for text in plain.values() if _SPAN.fullmatch(text)]
-    spans = all(map(_span, short)) and not all(map(_period, short))
+    spans = all(map(_span, short)) and (not all(map(_period, short)) or len({*short}) > 1 + sdmx)
     periods = {}
     for text, place in written.items():
         if found := dates.get(text):
@@ -154,6 +170,27 @@ def read_periods(
         if period:
             periods[text] = period
     return periods
+
+
+def in_form(cells: Collection[str], letter: str) -> dict[str, str]:
+    """The cells that name no quarter or week as they stand, where a table says that all do.
+
+    >>> in_form(["4/2022", "2023-1"], "Q"), in_form(["Mar 2023", "Jun 2023"], "Q")
+    ({'4/2022': '2022-Q4', '2023-1': '2023-Q1'}, {'Mar 2023': '2023-Q1', 'Jun 2023': '2023-Q2'})
+    """
+    found = {cell: _NUMBERED.fullmatch(_plain(cell).removeprefix("kw").strip()) for cell in cells}
+    numbered = {
+        cell: (m["year"] or m["leading"], int(m["first"] or m["last"]))
+        for cell, m in found.items()
+        if m
+    }
+    if numbered and (
+        letter == "W" or all(n <= 12 // MONTHS_IN[letter] for _, n in numbered.values())
+    ):
+        return {cell: f"{year}-{letter}{n}" for cell, (year, n) in numbered.items()}
+    dates = {cell: date for cell in cells if form(date := _period(_plain(cell))) in "MD"}
+    widened = {cell: containing(date, letter) for cell, date in dates.items()}
+    return widened if len({*widened.values()}) == len({*dates.values()}) else {}
 
 
 def _order(dates: Mapping[str, re.Match[str]], places: Mapping[str, Place]) -> DateOrder:
@@ -269,6 +306,8 @@ def form_of_days(days: Collection[str]) -> str:
     months = {int(day[5:7]) for day in days}
     if months == {1, 7}:
         return "S"
+    if months == {3, 6, 9, 12}:  # named by their last month, as in Australia
+        return "Q"
     return "A" if months == {1} else "Q" if months <= {1, 4, 7, 10} and len(months) > 1 else "M"
 
 

@@ -11,9 +11,9 @@ _NAMES = {
     "id": "id seriesid serieskey seriescode",
     "title": "title titel titre name seriestitle seriesname",
     "period": "period timeperiod time date observationdate refdate datum zeit zeitraum periode "
-    "période tid stichtag day tag yearmonth fecha",
+    "perioden période tid stichtag day tag yearmonth fecha",
     "year": "year jahr année annee år año anno yr",
-    "part": "month monat mois quarter quartal trimestre qtr week woche",
+    "part": "month monat mois quarter quartal trimestre qtr week woche kw kalenderwoche",
     "value": "value obsvalue values wert valeur valor observation datavalue",
     "flag": "flag flags status obsstatus obsflag flagcodes footnotecodes kennzeichen",
     "remark": "note notes comment comments footnote footnotes remark remarks anmerkung bemerkung "
@@ -37,6 +37,18 @@ def role(name: str) -> str:
     ('period', 'year', '')
     """
     return _ROLES.get(header_key(name), "")
+
+
+def form_named(name: str) -> str:
+    """SDMX's letter for the quarters or weeks that a header or a stated frequency names, or "".
+
+    >>> form_named("Quartal"), form_named("Weekly"), form_named("Month")
+    ('Q', 'W', '')
+    """
+    key = header_key(name).removesuffix("ly")
+    if role(key) != "part" or key.startswith("mo"):
+        return ""
+    return "Q" if key.startswith(("q", "trim")) else "W"
 
 
 def half_of(header: str) -> tuple[str, str]:

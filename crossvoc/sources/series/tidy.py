@@ -90,6 +90,8 @@ class TidyTable:
     place: Place
     name: str
     """Starts the ids of the series that have none of their own."""
+    part: int = field(default=0, kw_only=True)
+    """Which of the tables on one sheet it is, counting those with different titles."""
     title: Labels = field(default_factory=dict)
     description: str = ""
     language: str = ""

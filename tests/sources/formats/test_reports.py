@@ -126,6 +126,16 @@ def test_word_gives_the_pages_that_it_laid_out_and_content_controls(read):
     assert [(r.page, r.text["en"]) for r in found] == [(1, "One."), (2, "Two.\nThree.")]
 
 
+def test_a_report_that_states_no_language_has_that_of_its_function_words(read):
+    texts = {
+        "de": "Die Häfen und das Watt sind nicht für alle da.",
+        "ru": "Порты на севере и на юге, как и рыба в море.",
+        "en": "The film Der Deich und das Meer is one of the best that we have.",
+    }
+    found = read({f"{code}.txt": text for code, text in texts.items()} | {"x.txt": "Kräne"})
+    assert {r.id: r.language for r in found} == {f"{c}.txt": c for c in texts} | {"x.txt": "en"}
+
+
 def test_stated_titles_and_languages_are_used(read):
     html = '<html lang="de-CH"><title>Häfen</title><p>Kräne'
     found = read({"a.html": html, "a.md": '---\ntitle: "Häfen"\nlang: de\n---\nKräne'})

@@ -93,6 +93,36 @@ def test_the_first_hit(federation, question, codes):
     assert parts[-len(codes.split()) :] == codes.split()
 
 
+@pytest.mark.parametrize(
+    ("question", "ids"),
+    [
+        ("male sailors Spain vs Netherlands", "crew.Male.Netherlands crew.Male.Spain"),
+        ("male sailors Spain compared to the UK", "crew.Male.Spain crew.Male.United_Kingdom"),
+        ("male sailors Spain and Holland", "crew.Male.Netherlands crew.Male.Spain"),
+        ("male sailors Spain Holland", ""),
+        ("latest figures harbour dues since 2011", "new.Spain"),
+        ("harbour dues last 99 years", "months.Spain new.Spain old.Spain"),
+    ],
+)
+def test_the_matches_of_a_comparison_and_of_recent_years(federation, question, ids):
+    assert sorted(hit.id for hit in federation.search(question, related=False).hits) == ids.split()
+
+
+@pytest.mark.parametrize("period", ["first quarter of 2010", "erstes Quartal 2010", "Q1/10"])
+def test_a_quarter_is_asked_for_in_words(federation, period):
+    figure = federation.search(f"harbour dues {period}").hits[0].series.figure
+    assert (figure.period, figure.value) == ("2010-03", 7)
+
+
+def test_a_function_word_may_be_a_label(tmp_path):
+    (tmp_path / "plan.csv").write_text(table("Absatz", "Art,2019,2020", ("Plan", "Ist")))
+    (tmp_path / "crossvoc.toml").write_text(
+        'language = "de"\n[sources.s]\ntype = "series"\npath = "*.csv"\n'
+    )
+    (federation := Federation.open(tmp_path / "crossvoc.toml")).build()
+    assert federation.search("Ist Absatz 2020").hits[0].id == "plan.Ist"
+
+
 def test_a_text_with_all_the_words_passes_series_with_some(federation):
     assert federation.search("salt marshes").hits[0].id == "report.md"
     assert federation.search("salt imports Portugal").hits[0].type == "series"

@@ -124,6 +124,8 @@ def weighted_words(label: Label) -> list[tuple[str, str, float]]:
     [('rents', 'rent', 1.0), ('real', 'real', 0.4), ('total', 'total', 0.01)]
     """
     stem, found = analyzer(label.language).stem, []
+    if label.text.istitle() and len(label.text) > 2 and not stem(alone := label.text.lower()):
+        return [(unaccented(alone), alone, 1.0)]  # a function word as a name: "Ist" beside "Plan"
     marked = _EXCLUDES.sub(lambda excluded: f"({excluded[0]})", label.text)
     for n, piece in enumerate(_BRACKETS.split(marked)):
         for word in filter(stem, cased_words(piece)):

@@ -7,6 +7,7 @@ import numpy as np
 
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.sparse import Floats, Mask, Places
+from crossvoc.files.patterns import regex
 from crossvoc.sources.observations import periods
 from crossvoc.sources.series.finding.expansion import spellings
 from crossvoc.sources.series.finding.index import FREQUENCIES, YEARS, SeriesIndex
@@ -16,6 +17,8 @@ from crossvoc.sources.series.finding.question import Clause, Question
 MIRRORED = 0.5  # for a place that is the partner where it was asked as the reporter
 UNPLACED = 0.6  # for a series that names no place, and so may be of the one asked for
 COARSER = 0.5  # for a yearly value where a month was asked
+
+_FILLER = regex(r"(?i)latest|recent|figures|statistics|show|aktuelle[nrs]?|neueste[nrs]?")
 
 
 class LabelMatch(NamedTuple):
@@ -86,10 +89,15 @@ def exactly(index: SeriesIndex, question: Question, clause: Clause) -> Mask:
 
 
 def matches(index: SeriesIndex, question: Question) -> Mask:
-    """The series that meet every clause exactly."""
+    """The series that meet every clause exactly, or one of those that are compared."""
     clauses = [clause for clause in question.clauses if clause.role != "relator"]
-    found = np.full(len(index), bool(clauses))
-    for clause in clauses:
-        if not (found := found & exactly(index, question, clause)).any():
+    needs: dict[object, list[Clause]] = {}
+    for clause in [c for c in clauses if not _FILLER.fullmatch(c.text)] or clauses:
+        is_compared = clause.role in ("place", "partner", "flow") and question.compares
+        needs.setdefault(clause.role if is_compared else clause, []).append(clause)
+    found = np.full(len(index), bool(needs))
+    for either in needs.values():
+        found &= np.any([exactly(index, question, clause) for clause in either], axis=0)
+        if not found.any():
             break
     return found

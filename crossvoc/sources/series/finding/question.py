@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
+from datetime import date
 from itertools import pairwise
 from typing import Literal
 
@@ -60,7 +61,14 @@ _PHRASES: dict[tuple[Role, str], str] = {
 }
 _WORD = regex(r"(?:\w\.){2,}|\b\w&\w\b|%|\d+(?:[-/.]\w+)*|\b[cdlCDL]['’](?=\w)|[^\W_]+(?:['’]s\b)?")
 _SPAN = regex(r"(\d{4})(?:-|\.\.)(\d{4})")
-_LONGEST_PHRASE = 3
+_SINCE = regex(r"(?i)(?:since|seit|depuis) ((?:19|20)\d\d)")
+_LAST_YEARS = regex(
+    r"(?i)(?:last|past|letzten?) (\d\d?) (?:years|jahren?)|(\d\d?) derni.res ann.es"
+)
+_WITH_A_YEAR = regex(r"(?i)\b(?:1[89]|2[01])\d\d(?:\b|[a-z])|^(?:q[1-4] |h[12] |fy)\d\d$")
+_VERSUS = regex(r"(?i)vs|versus|compared?|comparison|vergleich|verglichen|gegen(?:über)?|comparé")
+_EITHER = "and or und oder et ou"
+_LONGEST_PHRASE, _LONGEST_PERIOD = 3, 4  # words
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +93,11 @@ class Question:
 
     def of(self, *roles: Role) -> list[Clause]:
         return [clause for clause in self.clauses if clause.role in roles]
+
+    @property
+    def compares(self) -> bool:
+        """Whether it asks for each of several places or flows, as "France and Spain" does."""
+        return _compares(self.words)
 
     @property
     def period(self) -> str:
@@ -118,6 +131,8 @@ def read_question(text: str, language: str, index: SeriesIndex) -> Question:
         (language, *LANGUAGES), key=lambda code: sum(not analyzer(code).stem(w) for w in open_)
     )
     empty = {word for word in map(str.lower, words) if not analyzer(told).stem(word)}
+    empty -= {w.lower() for w in words if w.istitle() and len(w) > 2 and _is_label(w, index)}
+    empty |= {word.lower() for word in words if _VERSUS.fullmatch(word)}
     clauses, at = [], 0
     while at < len(words):
         found = _longest(words, at, index.gazetteer, empty)
@@ -127,6 +142,10 @@ def read_question(text: str, language: str, index: SeriesIndex) -> Question:
     if any(a.start == b.start and a.text + b.text == words[a.start] for a, b in pairwise(clauses)):
         told = "de"  # only it writes such compounds
     return Question(words, told, _with_partner(_with_trade_verbs(clauses, plain), plain))
+
+
+def _is_label(word: str, index: SeriesIndex) -> bool:
+    return len(index.lexicon.spelt(word.lower())) > 0
 
 
 def _longest(words: Sequence[str], at: int, gazetteer: Gazetteer, empty: Set[str]) -> list[Clause]:
@@ -139,8 +158,8 @@ def _longest(words: Sequence[str], at: int, gazetteer: Gazetteer, empty: Set[str
             for (role, value), pattern in _PHRASES.items():
                 if re.fullmatch(pattern, unaccented(text)):
                     return [Clause(role, text, at, end, value)]
-            if period := _period(text):
-                return [Clause("period", text, at, end, period)]
+        if end - at <= _LONGEST_PERIOD and (period := _period(text)):
+            return [Clause("period", text, at, end, period)]
         if (end - at > 1 or is_content) and len(sites := gazetteer.named(text)):
             return [Clause("place", text, at, end, sites=tuple(sites.tolist()))]
     if relator := RELATOR_OF.get(unaccented(word)):
@@ -166,15 +185,21 @@ def _period(text: str) -> str:
     """
     if span := _SPAN.fullmatch(text):
         return "/".join(sorted(span.groups()))
-    if not re.search(r"\b(?:1[89]|2[01])\d\d(?:\b|[A-Za-z])", text) or re.fullmatch(
-        r"[\d ]+ \d+", text
-    ):
+    if since := _SINCE.fullmatch(text):
+        return f"{since[1]}/{max(int(since[1]), date.today().year)}"
+    if last := _LAST_YEARS.fullmatch(text):
+        return f"{date.today().year - int(last[1] or last[2])}/{date.today().year}"
+    if not _WITH_A_YEAR.search(text) or re.fullmatch(r"[\d ]+ \d+", text):
         return ""
     try:
         period = periods.read_periods({text: Place("")}).get(text, "")
     except InputError:
         return ""
-    return period if len(period) > 4 or text.isdecimal() else ""
+    return period if len(period) > 4 or text.lower().removeprefix("fy").isdecimal() else ""
+
+
+def _compares(words: Sequence[str]) -> bool:
+    return any(_VERSUS.fullmatch(word) or word.lower() in _EITHER.split() for word in words)
 
 
 def _marked(clause: Clause, words: Sequence[str], markers: str) -> bool:
@@ -211,7 +236,7 @@ def _with_partner(clauses: list[Clause], words: Sequence[str]) -> list[Clause]:
     places = [clause for clause in clauses if clause.role == "place"]
     flow = next((clause.value for clause in clauses if clause.role == "flow"), "")
     several = len(places) > 1
-    if not (flow or several):
+    if not flow and (not several or _compares(words)):
         return clauses
     towards, away = (_ORIGIN, _DESTINATION) if flow == "import" else (_DESTINATION, _ORIGIN)
     towards += " de du d'" * (flow == "import" and several)  # alone, it is as often "of"
@@ -222,7 +247,7 @@ def _with_partner(clauses: list[Clause], words: Sequence[str]) -> list[Clause]:
         not partners
         and flow
         and len(places) == 2
-        and not _marked(places[1], words, "and und et or")
+        and not _marked(places[1], words, f"{_EITHER} vs versus")
     ):
         partners = [places[0] if _marked(places[1], words, away) else places[1]]
     return [replace(clause, role="partner") if clause in partners else clause for clause in clauses]

@@ -14,6 +14,7 @@ from crossvoc.sources.observations.numbers import (
     ReadValue,
     decimal_mark,
     is_bracketed,
+    is_number,
     plain_values,
     read_value,
 )
@@ -108,10 +109,14 @@ def _periods(table: TidyTable, conventions: Conventions) -> dict[str, str]:
                     places[text] = Place(table.place.file, line)
     known = periods.read_periods(places, conventions.dates, table.sdmx, conventions.first_year)
     for text, place in places.items() if not known else ():
+        remedy = (
+            "If a spreadsheet turned dates into numbers, format them as dates and save again."
+            if is_number(text)
+            else "Write each as a year, quarter, month, week or day of the calendar."
+        )
         raise InputError(
             place,
-            f'Expected a period such as 2020, 2020-Q1 or 2020-03-15, not "{text[:40]}". '
-            "If a spreadsheet turned dates into numbers, format them as dates and save again.",
+            f'Expected a period such as 2020, 2020-Q1 or 2020-03-15, not "{text[:40]}". {remedy}',
         )
     return known
 

@@ -26,7 +26,8 @@ _LABELS = {
     "released": "releasedate released lastupdated lastupdateddate lastupdate updated updatedon "
     "publicationdate stand standvom miseàjour dernièremiseàjour",
     "skip": "nextrelease nextreleasedate importantnotes notes note comment seriesstart seriesend "
-    "noobs collectionmonth collection decimals years retrievedon frequency datatype currency",
+    "noobs collectionmonth collection decimals years retrievedon datatype currency",
+    "frequency": "frequency",
 }
 _KINDS = {label: kind for kind, labels in _LABELS.items() for label in labels.split()}
 _LINK = re.compile(r"https?://[^\s\"<>]+[^\s\"<>.,;)]")

@@ -12,7 +12,7 @@ from crossvoc.sources.observations.numbers import BRACKETS, is_bracketed, is_mis
 from crossvoc.sources.observations.periods import is_part, is_period, is_year
 from crossvoc.sources.series.readers.grid import Column, Grid
 from crossvoc.sources.series.readers.headers import periods_across
-from crossvoc.sources.series.roles import dimension_key, half_of, role
+from crossvoc.sources.series.roles import dimension_key, form_named, half_of, role, words_in
 
 MOSTLY = 0.7  # of a column's cells; lower forgives more stray text, and takes codes for periods
 CROSSING = 1.5  # rows for each series and period from which doubles are no slip, but a dimension
@@ -28,7 +28,7 @@ class ColumnRoles:
 
     header: list[str]
     across: bool = False
-    """Whether the headers of the values are periods, or parts of the year in `period`."""
+    """Whether the headers of the values are periods, or complete those in `period`."""
     id: int | None = None
     title: int | None = None
     period: list[int] = field(default_factory=list)
@@ -53,6 +53,7 @@ def sort_columns(
     if periods_across(header, grid.row(0)):
         columns = _named(header, grid, [at for at, name in enumerate(header) if is_period(name)])
         _beside_periods(place, columns, grid, coded)
+        _find_parts_down(columns, grid)
     elif len(parts) > 2 and not _are_dated_within_years(grid.row(0)[: parts[0]]):
         whole = [at for at, name in enumerate(header) if header_key(name) == "annual"]
         columns = _named(header, grid, parts + whole)
@@ -118,6 +119,23 @@ def _beside_periods(place: Place, columns: ColumnRoles, grid: Grid, coded: Colle
             columns.remarks.append(at)
 
 
+def _find_parts_down(columns: ColumnRoles, grid: Grid) -> None:
+    """Under years across, a column may have their months. Q1 may also be a survey's question."""
+    header = columns.header
+    for at in columns.dimensions if all(is_year(header[at]) for at in columns.values) else ():
+        sample, kind = grid[at].sample(), role(header[at])
+        are_parts = len(sample) > 2 and _mostly(sample, is_part)
+        is_timed = kind == "period" or not header[at] or _mostly(sample, str.isalpha)
+        if (are_parts and is_timed) or (kind == "part" and _mostly(sample, _numbers_a_part)):
+            columns.period = _parts_of_year(header, grid, [at])
+            columns.dimensions.remove(at)
+            return
+
+
+def _numbers_a_part(cell: str) -> bool:
+    return is_part(cell) or (cell.isdecimal() and len(cell) < 3)
+
+
 def _mostly(sample: list[str], test: Callable[[str], bool]) -> bool:
     return sum(map(test, sample)) >= max(MOSTLY * len(sample), 1)
 
@@ -129,6 +147,7 @@ def _find_period(place: Place, columns: ColumnRoles, grid: Grid, coded: Collecti
     for at in timed if len(timed) > 1 else ():  # a data frame saves year and month as 2021.0, 3.0
         grid[at] = grid[at].changed(lambda cell: re.sub(r"^(\d+)[.,]0$", r"\1", cell))
     dated = [at for at in free if _mostly(grid[at].sample(), is_period)]
+    dated.sort(key=lambda at: not {"period", "year"} & set(map(role, words_in(header[at]))))
     whole = [at for at in timed if any(map(is_period, grid[at].sample()))]
     if not (candidates := whole or dated[:1] or timed[:1]):
         raise InputError(
@@ -159,8 +178,7 @@ def _parts_of_year(header: list[str], grid: Grid, parts: list[int]) -> list[int]
     if not (others := [at for at in parts if at not in days]):
         return []
     finest = max(others, key=lambda at: len(grid[at].sample()))
-    name = header_key(header[finest])
-    letter = "Q" if name.startswith(("q", "trim")) else "W" if name.startswith("w") else ""
+    letter = form_named(header[finest])
     grid[finest] = grid[finest].changed(lambda cell: letter + cell if cell.isdecimal() else cell)
     return [finest, *days[:1]]
 

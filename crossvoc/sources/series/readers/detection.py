@@ -28,7 +28,13 @@ from crossvoc.sources.series.readers.code_lists import STRUCTURE_ROOTS, Structur
 from crossvoc.sources.series.readers.grid import Grid, grid_of_rows, grid_of_text
 from crossvoc.sources.series.readers.headers import find_header
 from crossvoc.sources.series.readers.json_rows import observation_rows
-from crossvoc.sources.series.tidy import TidyTable, stem
+from crossvoc.sources.series.readers.sheet_layout import (
+    SECOND_WITHIN,
+    several_tables,
+    with_its_year,
+    without_margin,
+)
+from crossvoc.sources.series.tidy import Labels, TidyTable, stem
 
 EXPECTED = (
     "Expected series: a table with periods in a column or across its header, SDMX-CSV, SDMX-ML, "
@@ -121,7 +127,7 @@ class Reader:
         passed: dict[str, InputError | None] = {}
         for sheet in sheets(member, delimiter, notes=self.notes):
             if member.suffix in SPREADSHEET_SUFFIXES:
-                sheet = _without_margin(sheet)
+                sheet = with_its_year(without_margin(sheet))
             if sheet.name in eurostat.OTHER_SHEETS and not found:
                 head = list(sheet.rows)
                 if any("Eurostat" in cells or "Dimension" in cells for _, cells in head):
@@ -146,7 +152,7 @@ class Reader:
         found: Sequence[tuple[str, TidyTable]],
         passed: Mapping[str, InputError | None],
     ) -> Iterator[TidyTable]:
-        several = len(found) > 1
+        several = len({name for name, _ in found}) > 1
         kept = {
             name for name, table in found if not (several and _is_list_of_contents(name, table))
         }
@@ -157,10 +163,28 @@ class Reader:
         for name, table in found:
             if several and table.name == stem(member.name) and name:
                 _name_after_sheet(table, name)
+            if table.part and table.name:
+                table.name += f".{table.part + 1}"
             if name in kept:
                 yield table
 
     def _sheet(self, member: Member, sheet: Sheet, delimiter: str | None) -> Iterator[TidyTable]:
+        """Each table of a sheet. A further one with a title of its own gets a number."""
+        head = list(islice(sheet.rows, SECOND_WITHIN))
+        names = self._names(head[:HEADER_WITHIN])
+        header = find_header(names) if _format_row(names) is None else None
+        if not (parts := several_tables(head, sheet.rows, header.at) if header else []):
+            yield from self._table(member, Sheet(sheet.name, chain(head, sheet.rows)), delimiter)
+        titles: list[Labels] = []
+        for rows in parts:
+            for table in self._table(member, Sheet("", iter(rows)), delimiter, is_whole=False):
+                titles += [table.title] * (table.title not in titles)
+                table.part = titles.index(table.title)
+                yield table
+
+    def _table(
+        self, member: Member, sheet: Sheet, delimiter: str | None, *, is_whole: bool = True
+    ) -> Iterator[TidyTable]:
         head = list(islice(sheet.rows, HEADER_WITHIN))
         if eurostat.is_spreadsheet(head):
             table = TidyTable(head[0][0], stem(member.name))
@@ -173,7 +197,7 @@ class Reader:
             return fitted(chain(head[start:], sheet.rows), header, self.notes)
 
         def grid(start: int, header: list[str]) -> Grid:
-            line = head[start][0].line if start < len(head) else None
+            line = head[start][0].line if is_whole and start < len(head) else None
             bulk = grid_of_text(member, delimiter, line, header) if delimiter and line else None
             return grid_of_rows(rows(start, header), header) if bulk is None else bulk
 
@@ -205,14 +229,6 @@ class Reader:
             if delimiter == ";" and table.usual_marks == ".":
                 table.usual_marks = ""  # saved again, perhaps where points group thousands
             yield table
-
-
-def _without_margin(sheet: Sheet) -> Sheet:
-    """The sheet without the empty columns to the left of its table."""
-    rows = list(sheet.rows)
-    starts = (next(at for at, cell in enumerate(cells) if cell) for _, cells in rows)
-    margin = min(starts, default=0)
-    return Sheet(sheet.name, ((place, cells[margin:]) for place, cells in rows))
 
 
 def _format_row(names: Sequence[list[str]]) -> int | None:

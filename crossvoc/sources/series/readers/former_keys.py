@@ -41,7 +41,8 @@ class FormerKeys:
         """
         self.saved = dict(enumerate(saved))
         self.grid, self.columns, self.own_ids = grid, columns, own_ids
-        self.pairs = _pairs(header, sorted({*columns.dimensions, *_fiscal_years(columns)}))
+        of_the_file = (at for at in columns.dimensions if at < len(saved))  # no subheadings
+        self.pairs = _pairs(header, sorted({*of_the_file, *_fiscal_years(columns)}))
         names = [] if columns.across else column_names(header, columns.values)
         named = len(names) > 1 or any(role(name) != "value" for name in names)
         self.names = dict(zip(columns.values, names, strict=True)) if named else {}

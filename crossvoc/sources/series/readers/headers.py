@@ -13,6 +13,7 @@ from crossvoc.sources.series.units import bare_unit, is_unit
 
 Cells = list[str]
 _THOUSANDS_OF = re.compile(r"1[\s.,]?000\s\D+")
+_A_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _DATED_NAME = re.compile(r"(\D{2,80}?)[ _.-]?((?:19|20)\d\d)")
 
 
@@ -139,6 +140,7 @@ def _is_header(cells: Cells, below: Cells) -> bool:
         under = "".join(below[periods[0] :][:1])
         return periods[0] > 0 and bool(under) and (is_number(under) or is_missing(under))
     figures = [cell for cell in below if cell and (is_period(cell) or is_number(cell))]
+    timed = timed or (role(cells[0]) == "part" and bool(figures))
     return timed or (len(figures) > 1 and any(map(is_period, figures)))
 
 
@@ -164,7 +166,14 @@ def _first_dated_row(head: Sequence[Cells]) -> int | None:
         return None
     following = [cells[0] for cells in head[rows[0] :][:3]]
     dated = sum(not cell or is_period(cell) for cell in following)
-    return rows[0] if dated >= min(2, len(following)) else None
+    if dated < min(2, len(following)):
+        return None
+    first = rows[0]  # a period that cannot be read, such as "Stub year 2020", is no header
+    while (
+        first > 1 and _A_YEAR.search(head[first - 1][0]) and _has_figures(head[first - 1 : first])
+    ):
+        first -= 1
+    return first
 
 
 def _is_subheading(cells: Cells, header: Cells) -> bool:
@@ -192,7 +201,7 @@ def _down(head: Sequence[Cells], body: int, at: int | None) -> Header | None:
         return filled > 1 or _width(head[body]) < 3 or row == body - 1
 
     if not (block := [row for row in range(body) if belongs(row)]):
-        return None
+        return _under_titles(head, body)
     main = at if at in block and (named or len(block) == 1) else None
     preface = [head[row] for row in range(body) if row not in block]
     if main is not None and len(block) == 1:
@@ -217,6 +226,16 @@ def _down(head: Sequence[Cells], body: int, at: int | None) -> Header | None:
         stated = heading.stated.get("title") or heading.stated.get("id")
         names[column] = heading.name or stated or heading.code or names[column]
     return Header(names, block[-1] if main is None else main, body, preface, headings)
+
+
+def _under_titles(head: Sequence[Cells], body: int) -> Header | None:
+    """One series with no header, whose figures may each have the unit beside them."""
+    rows = [cells for cells in head[body:] if _width(cells) > 1]
+    units = {tuple(filter(None, cells[2:])) for cells in rows}
+    is_dated = all(_A_YEAR.search(cells[0]) or not is_number(cells[0]) for cells in rows)
+    if len(rows) < 3 or len(units) > 1 or not (is_dated and all(map(is_unit, *units))):
+        return None
+    return Header(["period", "value", "unit"][: _width(rows[0])], body - 1, body, [*head[:body]])
 
 
 def _is_name(cell: str) -> bool:

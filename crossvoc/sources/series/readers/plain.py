@@ -11,6 +11,7 @@ from crossvoc.files.codes import float_columns, lost_digits, restored, unmarked
 from crossvoc.files.errors import Notes, Place
 from crossvoc.files.tables import header_key
 from crossvoc.sources.observations.numbers import is_missing
+from crossvoc.sources.observations.periods import in_form, is_period
 from crossvoc.sources.observations.series import Category
 from crossvoc.sources.series.readers import body, publishers
 from crossvoc.sources.series.readers.asides import cite, read_asides
@@ -19,13 +20,23 @@ from crossvoc.sources.series.readers.dependencies import Dimension, Structure, f
 from crossvoc.sources.series.readers.former_keys import FormerKeys, column_names
 from crossvoc.sources.series.readers.grid import Column, Grid, Integers
 from crossvoc.sources.series.readers.headers import ColumnHeader, Header
-from crossvoc.sources.series.roles import is_scale, role
+from crossvoc.sources.series.roles import form_named, is_scale, role
 from crossvoc.sources.series.tidy import Draft, Rows, TidyTable
 from crossvoc.thesauri.places import currency_name
 
 _FRED_ID = re.compile(r"[A-Z][A-Z0-9_]+")
 _CODE_AND_LABEL = re.compile(r"([A-Z0-9_]+): ?(\S.*)", re.DOTALL)
-_OF_THE_TABLE = ("title", "id", "unit", "prefix", "agency", "dataset", "released", "skip")
+_OF_THE_TABLE = {
+    "title",
+    "id",
+    "unit",
+    "prefix",
+    "agency",
+    "dataset",
+    "released",
+    "frequency",
+    "skip",
+}
 _BOOLEANS = {"true": "e", "false": ""}  # in a column that asks whether a value is estimated
 
 
@@ -45,6 +56,7 @@ def read_table(
     grid, subheadings = body.with_values(grid, columns, file, notes)
     body.fill_down(grid, columns, file, notes)
     _add_subheadings(grid, columns, subheadings)
+    _in_stated_form(grid, columns, header)
     if not len(grid := body.with_ids(grid, columns, file, notes)):
         return
     _restore_codes(grid, columns, saved, file)
@@ -100,12 +112,22 @@ def _restore_codes(
         saved[at] |= grid.restore(at, codes.get)
 
 
+def _in_stated_form(grid: Grid, columns: ColumnRoles, header: Header) -> None:
+    """Under "Quarter", or a row that gives that frequency, 1/2022 and March 2022 are no months."""
+    if len(columns.period) == 1:
+        at = columns.period[0]
+        stated = {form_named(own.stated.get("frequency", "")) for own in header.headings.values()}
+        if letter := form_named(columns.header[at]) or (stated.pop() if len(stated) == 1 else ""):
+            grid.restore(at, in_form(grid[at].texts, letter).get)
+
+
 def _add_subheadings(grid: Grid, columns: ColumnRoles, subheadings: Column) -> None:
-    """Subheadings between the rows are a dimension, if the same names recur under them."""
+    """Subheadings between the rows are a dimension if names recur under them, or all have one."""
     key, at = columns.key() + columns.period, len(columns.header)
-    if len(subheadings.texts) > 1 and grid.distinct(key) < len(grid):
+    groups_all = len(subheadings.texts) > 2 and subheadings.filled().all()
+    if groups_all or (len(subheadings.texts) > 1 and grid.distinct(key) < len(grid)):
         grid[at] = subheadings
-        if not grid.follows(at, key):
+        if not grid.follows(at, key) or (groups_all and grid.follows(at, columns.key())):
             columns.header = [*columns.header, "section"]
             columns.dimensions.append(at)
 
@@ -199,7 +221,8 @@ class _Maker:
         periods: list[str] = self.periods[order].tolist()
         if self.columns.across:
             above = [self.columns.header[at] for at in values]
-            dated = (f"{year} {part}" for year in periods for part in above)
+            years_first = -1 if is_period(above[0]) else 1
+            dated = (" ".join((down, own)[::years_first]) for down in periods for own in above)
             periods = list(dated) if self.columns.period else above * len(order)
         flags, lines = [""] * len(cells), grid.lines[order].astype(object).repeat(width).tolist()
         for at, value in enumerate(values):

@@ -1,0 +1,137 @@
+"""Sheets that people laid out by hand. A model wrote them."""
+
+import openpyxl
+import pytest
+
+from crossvoc.files.errors import InputError
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Year,Cod,,Year,Crew\n2021,1,,2018,7\n2022,2,,2019,8\n",
+        "Year,Cod,Year,Crew\n2021,1,2018,7\n2022,2,2019,8\n",
+        "Year,Cod\n2021,1\n2022,2\n\nYear,Crew\n2018,7\n2019,8\n",
+        "Year,Cod\n2021,1\n2022,2\nYear,Crew\n2018,7\n2019,8\n",
+        "Item,2021,2022\nCod,1,2\n\nPeople,2018,2019\nCrew,7,8\n",
+        "Item,2021,2022,,People,2018,2019\nCod,1,2,,Crew,7,8\n",
+    ],
+)
+def test_each_table_of_a_sheet_has_its_own_periods(read, text):
+    assert read.values(text) == {"t.Cod": {"2021": 1, "2022": 2}, "t.Crew": {"2018": 7, "2019": 8}}
+
+
+def test_each_table_of_a_sheet_has_its_own_title_and_unit(read):
+    first = "Catch (tonnes)\nPort,2021,2022\nKiel,1,2\nSource: Harbour Office\n"
+    found = read(f"{first}\nCrew\nPort,2021,2022\nKiel,7,8\n")
+    assert [(id, r.title, r.series.unit) for id, r in found.items()] == [
+        ("t.Kiel", "Catch (tonnes), Kiel, annual", "tonnes"),
+        ("t.2.Kiel", "Crew, Kiel, annual", ""),
+    ]
+    assert [r.series.citation.agency for r in found.values()] == ["Harbour Office", ""]
+
+
+@pytest.mark.parametrize(
+    "between", ["", "\n", "Port,2021,2022,2023\n", "\nCatch\nPort,2021,2022,2023\n"]
+)
+def test_figures_like_years_and_a_repeated_header_begin_no_table(read, between):
+    table = f"Catch\nPort,2021,2022,2023\nKiel,1,2,3\n{between}Hull,1990,2004,2011\nOslo,4,5,6\n"
+    found = read.values(table)
+    assert list(found) == ["t.Kiel", "t.Hull", "t.Oslo"]
+    assert found["t.Hull"] == {"2021": 1990, "2022": 2004, "2023": 2011}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Month,2022,2023\nJan,1,4\nFeb,2,5\nMar,3,6\n",
+        "Monat;2022;2023\n1;1;4\n2;2;5\n3;3;6\n",
+        ",2022,2023\nJanuar,1,4\nFebruar,2,5\nMärz,3,6\n",
+    ],
+)
+def test_months_down_and_years_across_are_one_series(read, text):
+    months = [f"{year}-0{month}" for year in (2022, 2023) for month in (1, 2, 3)]
+    assert read.values(text) == {"t": dict(zip(months, range(1, 7), strict=True))}
+
+
+def test_questions_down_and_years_across_are_a_series_each(read):
+    assert len(read("Question,2022,2023\nQ1,1,4\nQ2,2,5\nQ3,3,6\n")) == 3
+
+
+def test_sheets_that_are_named_for_years_are_one_table(read):
+    book = openpyxl.Workbook()
+    for year, first in (("2022", 1), ("2023", 4)):
+        sheet = book.create_sheet(year)
+        sheet.append(["Fish", "Jan", "Feb", "Mar"])
+        sheet.append(["Cod", *range(first, first + 3)])
+    book.save(read.folder / "t.xlsx")
+    [(id, record)] = read.files("t.xlsx").items()
+    assert (id, record.series.observations[3][:2]) == ("t.Cod", ("2023-01", 4))
+
+
+@pytest.mark.parametrize("unit", ["", ",in %"])
+def test_figures_under_a_title_need_no_header(read, unit):
+    rows = "".join(f"{year},{year - 2020}{unit}\n" for year in (2021, 2022, 2023))
+    [record] = read(f"Share of cod\n\n{rows}").values()
+    assert record.title.startswith("Share of cod")
+    assert record.series.unit == unit[1:]
+    assert [seen.value for seen in record.series.observations] == [1, 2, 3]
+
+
+def test_a_subheading_describes_the_rows_below_it(read):
+    found = read("Fish,2021,2022\nNorway,,\nCod,1,2\nLing,3,4\nSpain,,\nHake,5,6\n")
+    assert {record.former_ids[0]: record.series.region for record in found.values()} == {
+        "t.Cod": "Norway",
+        "t.Ling": "Norway",
+        "t.Hake": "Spain",
+    }
+
+
+@pytest.mark.parametrize(
+    ("header", "written", "periods"),
+    [
+        ("Quartal", "3/2022 4/2022 1/2023", "2022-Q3 2022-Q4 2023-Q1"),
+        ("Quarter", "2022-1 2022-2", "2022-Q1 2022-Q2"),
+        ("Quarter", "2022-09 2022-12 2023-03", "2022-Q3 2022-Q4 2023-Q1"),
+        ("Month", "3/2022 4/2022 1/2023", "2022-03 2022-04 2023-01"),
+        ("Kalenderwoche", "2023-01 2023-02 2023-13", "2023-W01 2023-W02 2023-W13"),
+        ("KW", "KW_01/2023 KW_02/2023", "2023-W01 2023-W02"),
+        ("Zeit", "KW_4/2023 KW_5/2023", "2023-W04 2023-W05"),
+        ("Perioden", "2022KW01 2022_2e_kwartaal", "2022-Q1 2022-Q2"),
+        ("Period", "first_quarter_2022 2nd_quarter_2022 Q3/22", "2022-Q1 2022-Q2 2022-Q3"),
+        ("Year", "2008-09 2009-10", "2008/2009 2009/2010"),
+        ("Date", "2022-03-01 2022-06-01 2022-09-01 2022-12-01", "2022-Q1 2022-Q2 2022-Q3 2022-Q4"),
+    ],
+)
+def test_the_header_and_the_other_cells_tell_what_a_period_is(read, header, written, periods):
+    rows = "".join(f"{cell.replace('_', ' ')},7\n" for cell in written.split())
+    assert list(read.values(f"{header},Cod\n{rows}")["t.Cod"]) == periods.split()
+
+
+def test_a_stated_frequency_tells_what_a_period_is(read):
+    table = ",Cod,Ling\nUnit,t,t\nFrequency,Quarter,Quarter\nSep 2022,1,2\nDec 2022,3,4\n"
+    assert read.values(table)["t.Cod"] == {"2022-Q3": 1, "2022-Q4": 3}
+
+
+def test_a_first_row_whose_period_is_not_read_is_reported(read):
+    table = "Vintage,Cod\nStub year 2020,1\n2021,2\n2022,3\n"
+    assert read.values(table) == {"t.Cod": {"2021": 2, "2022": 3}}
+    assert "Stub year 2020" in read.notes.lines()[0]
+
+
+def test_a_fiscal_quarter_is_named_as_the_cause(read):
+    with pytest.raises(InputError, match=r'not "Q1 FY23"\. Write each as'):
+        read("Quarter,Cod\nQ1 FY23,1\nQ2 FY23,2\n")
+
+
+def test_numbers_that_look_like_years_yield_to_a_column_of_dates(read):
+    table = "Trip ID,Landing date,Cod\n1001,2023-01-15,2\n1001,2023-01-16,3\n"
+    assert [*read.values(table).values()] == [{"2023-01-15": 2, "2023-01-16": 3}]
+
+
+def test_a_traded_volume_is_a_figure(read):
+    table = "Date,Price,Vol.\n2024-01-15,2.5,277.10K\n2024-01-16,2.6,1.25M\n"
+    assert [list(own.values()) for own in read.values(table).values()] == [
+        [2.5, 2.6],
+        [277_100, 1_250_000],
+    ]
