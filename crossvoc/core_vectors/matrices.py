@@ -20,10 +20,12 @@ from crossvoc.core_vectors.stored import (
     part_field,
 )
 from crossvoc.core_vectors.term_space import TermSpace
-from crossvoc.core_vectors.term_vector import Scheme, TermVector, language_of
+from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector, language_of
 from crossvoc.core_vectors.tokens import Description, Tokens
 from crossvoc.core_vectors.vocabulary import Hashes
 from crossvoc.files.arrays import Arrays, nest, part
+
+STANDING_IN = 4  # narrower concepts; a record seldom has more subjects of one scheme
 
 
 class LabelKind(IntEnum):
@@ -228,7 +230,8 @@ class Matrices(Stored):
 
         def row(vector: TermVector) -> Description:
             if not (language := language_of(vector.scheme)):
-                return Description(subjects={vector.scheme: [concept.id for concept in vector]})
+                ids = [id for concept in vector for id in self._as_carried(concept)]
+                return Description(subjects={vector.scheme: ids})
             text = vector.text or " ".join(word.spelling for word in vector)
             return (
                 Description(text, language)
@@ -238,6 +241,16 @@ class Matrices(Stored):
 
         tokens = Tokens.of(list(map(row, vectors)))
         return self.batch(batch.counted(tokens, self.space), np.full(len(vectors), is_query))
+
+    def _as_carried(self, concept: Term) -> list[str]:
+        """Its id or, if no record has it, those of its most used narrower concepts."""
+        space, column = self.space, self.space.column(concept)
+        if self.df[column]:
+            return [concept.id]
+        above = space.ancestors
+        below = above.indptr.searchsorted(np.flatnonzero(above.indices == column), "right") - 1
+        used = below[sparse.top(self.df[below], STANDING_IN)]
+        return list(space.ids.taken(used)) or [concept.id]
 
     @property
     def is_update(self) -> bool:

@@ -185,7 +185,7 @@ class Federation:
         from crossvoc.federation.export import exported
 
         snapshot = self.snapshot()
-        found = [(source, snapshot.member(source).get(id)) for source, id in records]
+        found = [(source, snapshot.completed(source, id)) for source, id in records]
         return exported(
             found, format, snapshot.thesauri, language_code(language or self.config.language)
         )

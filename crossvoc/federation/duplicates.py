@@ -53,12 +53,16 @@ def work_keys(record: Record) -> list[int]:
     return (keys + [0] * WIDTH)[:WIDTH]
 
 
-def work_numbers(keys: NDArray[np.uint64], record: Callable[[int], Record]) -> NDArray[np.int32]:
+def work_numbers(
+    keys: NDArray[np.uint64],
+    record: Callable[[int], Record],
+    source: Callable[[int], int | None] = lambda _: None,
+) -> NDArray[np.int32]:
     """For each row of `work_keys`, the lowest row of its work.
 
-    `record` gives a row's record, and is called only for rows that share a key.
+    `record` and `source` give a row's, and are called only for rows that share a key.
     """
-    describe = lru_cache(CACHED)(lambda row: compared_fields(record(row)))
+    describe = lru_cache(CACHED)(lambda row: compared_fields(record(row), source(row)))
     links: dict[Pair, MatchedBy] = {}
     merged: list[Sequence[int]] = []
     for block in _sharing_a_key(keys):
@@ -88,7 +92,7 @@ def _sharing_a_key(keys: NDArray[np.uint64]) -> Iterator[tuple[int, ...]]:
 
 def _set_copies_aside(descriptions: dict[int, ComparedFields]) -> Iterator[list[int]]:
     """The sets of exact copies. Only the first of each stays in `descriptions`."""
-    for copies in _split(descriptions, lambda each: each):
+    for copies in _split(descriptions, lambda each: each._replace(source=None)):
         first = next(iter(copies.values()))
         if link(first, first, generic=True):
             yield list(copies)

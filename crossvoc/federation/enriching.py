@@ -1,14 +1,14 @@
 """The inferred subjects of a source's records, as they stand after reviewers' decisions."""
 
 import datetime
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from crossvoc.core_vectors import sparse
-from crossvoc.core_vectors.sparse import Matrix, Places
+from crossvoc.core_vectors.sparse import Matrix, Places, Sparse
 from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.core_vectors.tokens import Tokens
 from crossvoc.federation.ranking.revisions import Reinference, Revisions
@@ -21,6 +21,7 @@ from crossvoc.sources.plugin import Context
 from crossvoc.sources.record import Record
 from crossvoc.sources.records import Records
 from crossvoc.sources.subjects import SubjectResolver
+from crossvoc.transformers.decisions import Key
 
 AT_ONCE = 2000  # records
 
@@ -51,7 +52,7 @@ def enrich(
             "It needs labels, or records that carry it."
         )
     if paths is not None:
-        runs = _inferred_now(snapshot, _read(snapshot, paths, source, warn), scheme)
+        runs = _inferred_now(snapshot, _read(snapshot, paths, source, warn), scheme, source)
     elif isinstance(member := snapshot.member(source or ""), Local):
         runs = _inferred_at_build(snapshot, member, scheme, cut)
     else:
@@ -76,19 +77,34 @@ def _inferred_at_build(
         yield own, revisions.applied(found, rows, span)
 
 
-def _inferred_now(snapshot: Snapshot, records: Iterator[Record], scheme: Scheme) -> Iterator[Run]:
-    model, decisions = snapshot.model, snapshot.revisions().decisions
+def _inferred_now(
+    snapshot: Snapshot, records: Iterator[Record], scheme: Scheme, source: str | None
+) -> Iterator[Run]:
+    """A record that `source` has under the same id keeps the verdicts on its subjects."""
+    model, built, member = snapshot.model, snapshot.revisions(), snapshot.local.get(source or "")
     while own := list(islice(records, AT_ONCE)):
         tokens, space = Entries.of(own).tokens, model.matrices.space
         wanted = np.array([not record.subjects.get(scheme) for record in own])
         found = model.subjects(tokens, {scheme: wanted})
-        if decisions:
+        verdicts = _verdicts(built.verdicts, member, own) if member and built.verdicts else {}
+        if built.decisions or verdicts:
             subjects = found + sparse.binary(space.counts(tokens, "subjects"))
             no_series = np.zeros(len(own), bool)
             index = InvertedIndex.of_tokens([tokens], subjects, no_series, model.matrices)
-            revisions = Revisions(Reinference(model, index, own.__getitem__), decisions, {})
+            revisions = Revisions(
+                Reinference(model, index, own.__getitem__), built.decisions, verdicts
+            )
             found = revisions.applied(found, np.arange(len(own)), space.span(scheme))
         yield own, found
+
+
+def _verdicts(
+    by_row: Mapping[Key, Sparse], member: Local, records: Sequence[Record]
+) -> dict[Key, Sparse]:
+    """For each concept, the verdicts by places among `records`, and not by the index's rows."""
+    rows = np.array([next(iter(member.rows_of(each.part_of or each.id)), -1) for each in records])
+    places = {key: np.flatnonzero(np.isin(rows, own.at)) for key, own in by_row.items()}
+    return {key: Sparse(at, by_row[key].get(rows[at])) for key, at in places.items() if len(at)}
 
 
 def _read(
@@ -111,14 +127,14 @@ def _read(
     return resolved()
 
 
-def inferred_subjects(snapshot: Snapshot, rows: Places, scheme: Scheme) -> sparse.Sparse:
+def inferred_subjects(snapshot: Snapshot, rows: Places, scheme: Scheme) -> Sparse:
     """Each concept's column and best probability, over one record or a report's passages."""
     records = list(map(snapshot.record, rows.tolist()))
     found = _stored(snapshot, rows, scheme, 0) + _by_labels(snapshot, records, scheme)
     found = snapshot.revisions().applied(found, rows, snapshot.model.matrices.space.span(scheme))
     order = np.argsort(-found.data, kind="stable")
     columns, first = np.unique(found.indices[order], return_index=True)
-    return sparse.Sparse(columns, found.data[order][first])
+    return Sparse(columns, found.data[order][first])
 
 
 def _with_subjects(

@@ -20,6 +20,7 @@ from crossvoc.sources.record import Record
 SHORT_TITLE = 15  # letters; many works have a title such as "Annual report" or "Editorial"
 LONG_TITLE = 35  # letters; from here a title alone is rarely that of two works of one year
 ALIKE = 0.85  # of two spellings of a title under one DOI, or of two openings of one text
+RELATED = 0.6  # of two versions of one abstract; the letters of any two texts are .4 alike
 OPENING = 300  # characters of a text
 BODY_WORDS = 4  # a name with so many words is taken for a corporate body's
 NAMES = 3  # lists of authors are often cut after so many
@@ -93,6 +94,9 @@ class ComparedFields(NamedTuple):
     language: str
     opening: str
     url: str
+    call_number: str
+    source: int | None
+    """The number of the source that has it, if that is known."""
 
 
 class _CharacterTable(dict[int, str]):
@@ -142,7 +146,7 @@ def item_identifiers(record: Record) -> list[str]:
     return keys
 
 
-def compared_fields(record: Record) -> ComparedFields:
+def compared_fields(record: Record, source: int | None = None) -> ComparedFields:
     parts = [part for part in _SUBTITLE.split(record.title) if letters(part)]
     names = filter(None, map(_name_parts, record.authors))
     return ComparedFields(
@@ -166,6 +170,8 @@ def compared_fields(record: Record) -> ComparedFields:
         "[]" if re.fullmatch(r"\[.*\]\.?", record.title) else record.language,
         letters(next(iter(record.text.values()), "")[:OPENING]),
         record.url,
+        letters(record.call_number),
+        source,
     )
 
 
@@ -206,7 +212,15 @@ def contradict(a: ComparedFields, b: ComparedFields) -> bool:
         or _differ(a.journal, b.journal, _abbreviates)
         or (_differ(a.genre, b.genre) and not _NOT_TEXTS.isdisjoint((a.genre, b.genre)))
         or any(_exclude_each_other(a, b, kind) for kind in _EXCLUSIVE_KINDS)
+        or _listed_apart(a, b)
     )
+
+
+def _listed_apart(a: ComparedFields, b: ComparedFields) -> bool:
+    """Whether one source has them as two items, as an archive has a writer's letters of a year."""
+    if a.source is None or a.source != b.source or a.journal or b.journal:
+        return False
+    return _differ(a.call_number, b.call_number) or _described_otherwise(a, b, RELATED)
 
 
 def _identified(a: ComparedFields, b: ComparedFields, shared: frozenset[str]) -> bool:
@@ -266,12 +280,15 @@ def _only_one_is_numbered(a: ComparedFields, b: ComparedFields) -> bool:
 
 def _details_differ(a: ComparedFields, b: ComparedFields) -> bool:
     """Whether publisher, text or URL differ. That is weak evidence: copies may differ too."""
+    return _differ(a.publisher, b.publisher, _abbreviates) or _described_otherwise(a, b, ALIKE)
+
+
+def _described_otherwise(a: ComparedFields, b: ComparedFields, alike: float) -> bool:
+    """Whether their links to one site differ, or their texts are less alike than this."""
     sites = [each.url.partition("://")[2].partition("/")[0] for each in (a, b)]
-    return (
-        _differ(a.publisher, b.publisher, _abbreviates)
-        or _differ(a.opening, b.opening, lambda x, y: Indel.normalized_similarity(x, y) >= ALIKE)
-        or (_differ(a.url, b.url) and sites[0] == sites[1])
-    )
+    if _differ(a.url, b.url) and sites[0] == sites[1]:
+        return True
+    return _differ(a.opening, b.opening, lambda x, y: Indel.normalized_similarity(x, y) >= alike)
 
 
 def _differ(a: object, b: object, agree: Callable[[str, str], bool] | None = None) -> bool:

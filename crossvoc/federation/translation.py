@@ -25,6 +25,7 @@ from crossvoc.sources.request import (
     Equals,
     LineReference,
     Phrase,
+    in_field,
     joined,
     leaves,
     rewritten,
@@ -38,6 +39,8 @@ from crossvoc.thesauri.thesaurus import Thesauri, Thesaurus
 # Learned terms stand in where people stated no mapping: at most this many, and each with this
 # share of the best one's weight. More would widen a query that its user takes to be exact.
 LEARNED_TERMS, LEARNED_SHARE = 3, 0.5
+SURE = 0.8  # the least probability of a learned term for a narrower concept
+MOST_NARROWER = 200  # concepts of an exploded heading that are mapped, the nearest first
 
 Alternatives = list[tuple[Term, ...]]
 """Each is met by all its terms together."""
@@ -118,7 +121,7 @@ def translate(
         schemes,
         "en" if syntax in PLATFORMS else language,
         methods,
-        excluded=_excluded(lines),
+        excluded={leaf for leaf in _excluded(lines) if isinstance(leaf, Heading)},
         keeps_unknown=isinstance(stated, Strategy) or not to,
     )
     lines = {number: rewritten(tree, mapper.mapped) for number, tree in lines.items()}
@@ -133,7 +136,7 @@ def translate(
             *stated.warnings,
             *mapper.headings.warnings,
             *mapper.warnings,
-            *_losses(rendering),
+            *_losses(rendering, _excluded(lines)),
         ],
     )
 
@@ -168,16 +171,16 @@ def _schemes(snapshot: Snapshot, name: str | None) -> Sequence[Scheme] | None:
         raise UsageError(f'There is no source or scheme "{name}". {choices}') from None
 
 
-def _excluded(lines: dict[int, Any]) -> set[Heading]:
-    """The headings that some NOT stands over, in their own line or in one that uses it."""
+def _excluded(lines: dict[int, Any]) -> set[Any]:
+    """The leaves that some NOT stands over, in their own line or in one that uses it."""
     found: set[Any] = set()
     for number in sorted(lines, reverse=True):
         whole_line = LineReference(number) in found
         found |= {leaf for leaf, wanted in leaves(lines[number]) if whole_line or not wanted}
-    return {leaf for leaf in found if isinstance(leaf, Heading)}
+    return found
 
 
-def _losses(rendering: Rendering) -> Iterator[str]:
+def _losses(rendering: Rendering, excluded: Collection[Any]) -> Iterator[str]:
     def named(leaf: Any) -> object:
         if isinstance(leaf, Descriptor):
             return Phrase("/".join(filter(None, [leaf.label, leaf.subheading])))
@@ -186,6 +189,11 @@ def _losses(rendering: Rendering) -> Iterator[str]:
     for remark, about in rendering.losses.items():
         listed = "; ".join(dict.fromkeys(written(rewritten(node, named)) for node in about))
         yield f"{rendering.name} {remark}{': ' if listed else '.'}{listed}"
+    unfielded = {in_field(leaf, "any") for leaf in excluded}
+    changed = (node for about in rendering.losses.values() for node in about)
+    if under_not := [node for node in changed if in_field(node, "any") in unfielded]:
+        listed = "; ".join(dict.fromkeys(written(rewritten(node, named)) for node in under_not))
+        yield f"Under NOT, the change may exclude records that the original kept. Check: {listed}"
 
 
 class _HeadingMapper:
@@ -237,6 +245,8 @@ class _HeadingMapper:
         for concept in named:
             found = self._alternatives(concept, heading in self._excluded)
             ways += found
+            if heading.explode and not self._keeps(concept.scheme):
+                ways += self._further_down(concept, ways, name, heading in self._excluded)
             words += [] if found else [self._label(concept.scheme, concept.id)]
         if words:
             self.unmapped[name] = None
@@ -267,6 +277,30 @@ class _HeadingMapper:
     def _label(self, scheme: Scheme, id: str) -> str:
         thesaurus = self._thesauri[scheme]
         return thesaurus.label(id, self._language) or thesaurus.notation(id) or id
+
+    def _further_down(
+        self, concept: Term, ways: Alternatives, name: str, excluded: bool
+    ) -> Alternatives:
+        """What the narrower concepts surely mean, where exploding `ways` does not reach it."""
+        below = self._thesauri[concept.scheme].descendants(concept.id)
+        if len(below) > MOST_NARROWER:
+            self.warnings[f"Only {MOST_NARROWER} of the concepts below {name} are mapped."] = None
+        reached, found = set[tuple[str, str]](), Alternatives()
+
+        def reach(way: tuple[Term, ...]) -> None:
+            for scheme, id in (term[:2] for term in way if len(way) == 1):
+                reached.update((scheme, n) for n in (id, *self._thesauri[scheme].descendants(id)))
+
+        for way in ways:
+            reach(way)
+        for id in below[:MOST_NARROWER]:
+            for way in self._alternatives(Term(concept.scheme, id), excluded):
+                is_sure = all((term.probability or 1) >= SURE for term in way)
+                is_wider = any(step.relation == "broad" for term in way for step in term.trail())
+                if is_sure and not is_wider and reached.isdisjoint(term[:2] for term in way):
+                    found.append(way)
+                    reach(way)
+        return found
 
     def _alternatives(self, concept: Term, excluded: bool) -> Alternatives:
         """Equivalents, or else curated mappings, or else learned ones. NOT takes only the first."""

@@ -1,14 +1,16 @@
 """What every collection is read into: records, some of which are statistical series."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.files.errors import UsageError
 from crossvoc.sources.observations.series import Category, Observation, Series
 
 __all__ = ["Category", "Observation", "Record", "Series"]
+
+_CITED = ("text", "year", "doi", "isbn", "journal", "publisher", "volume", "issue", "pages", "url")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +52,28 @@ class Record:
     """Variant, uniform and translated titles, and those in another script."""
     identifiers: tuple[str, ...] = ()
     """All but `doi` and `isbn`, as "kind:value": "issn:0000-0019", "pmid:7", "urn:nbn:de:1"."""
+    other_values: tuple[str, ...] = ()
+    """Its further genres, languages and names of its journal, as "genre:Meta-Analysis"."""
     original: str = field(default="", repr=False, compare=False)
     """The whole MARC record that it was read from; `marc_forms.from_text` gives it to pymarc."""
+
+    def values_of(self, name: str) -> list[str]:
+        """All its values of "genre", "language" or "journal", the main one first."""
+        others = (each.partition(":") for each in self.other_values)
+        return list(filter(None, [getattr(self, name), *(v for of, _, v in others if of == name)]))
+
+    def completed_from(self, copies: Iterable[Self]) -> Self:
+        """With what it lacks from other records of its work, and the longest list of authors."""
+        whole = self
+        for copy in copies:
+            whole = replace(
+                whole,
+                authors=max(whole.authors, copy.authors, key=len),
+                subjects={**copy.subjects, **whole.subjects},
+                identifiers=tuple(dict.fromkeys(whole.identifiers + copy.identifiers)),
+                **{name: getattr(copy, name) for name in _CITED if not getattr(whole, name)},
+            )
+        return whole
 
     def as_series(self) -> Series:
         if self.series is None:

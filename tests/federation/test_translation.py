@@ -51,7 +51,7 @@ def mesh(project):
 def test_a_strategy_keeps_its_lines_and_has_its_headings_mapped(mesh):
     result = mesh.translate(STRATEGY, to="classes", syntax="embase")
     assert result.query.splitlines() == [
-        "#1 'W 100'/exp",
+        "#1 'W 100'/exp OR 'W 110'/exp",
         "#2 (dike* NEAR/3 clay):ti,ab",
         "#3 'F 200'/de",
         "#4 (#1 OR #2) NOT #3",
@@ -106,3 +106,41 @@ def test_only_a_target_needs_a_store(project, crossvoc):
     done = crossvoc("translate", 'topics:"Coastal protection"', "--syntax", "scopus", *config)
     assert done.out == 'INDEXTERMS("Coastal protection" OR "Dikes")\n'
     assert "crossvoc build" in crossvoc("translate", "dike", "--to", "classes", *config).err
+
+
+def test_an_exploded_heading_brings_what_the_target_does_not_have_below_it(project):
+    project.write("topics.csv", "notation,label,broader\nA,Water,\nB,Rivers,A\nC,Seas,A\n")
+    project.write("classes.csv", "notation,label,broader\nH,Hydrology,\nP,Streams,H\nO,Oceans,\n")
+    project.write("links.csv", "source,relation,target\nA,exact,H\nB,exact,P\nC,exact,O\n")
+    head = """
+        [thesauri.topics]
+        path = "topics.csv"
+        [thesauri.classes]
+        path = "classes.csv"
+        [concordances.links]
+        path = "links.csv"
+        from = "topics"
+        to = "classes"
+    """
+    federation = project.sources(head, texts=[{"id": "1", "title": "Tides"}]).built()
+    translated = (
+        federation.translate(q, to="classes", syntax="ovid")
+        for q in ("exp Water/", "assigned:topics:A")
+    )
+    assert [each.query for each in translated] == [
+        'exp "Hydrology"/ or exp "Oceans"/',
+        '"Hydrology"/',
+    ]
+
+
+def test_a_wider_term_under_not_is_named(coast):
+    result = coast.translate(
+        "(dike[ti] OR news[pt]) NOT (letter[pt] OR comment[pt])", syntax="scopus"
+    )
+    assert result.query.endswith("AND NOT (DOCTYPE(le) OR TITLE-ABS-KEY(comment))")
+    assert result.warnings[-1].endswith('the original kept. Check: genre:"comment"')
+
+
+def test_a_substance_is_sought_in_all_fields(coast):
+    for query in ("clay[nm]", "clay.nm."):
+        assert coast.translate(query, syntax="pubmed").query == '"clay"[tw]'

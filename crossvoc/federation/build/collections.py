@@ -84,11 +84,13 @@ class LoadedCollections:
         """For each row, the first that is a copy of it."""
         sources = list(self.local.values())
 
-        def record(row: int) -> Record:
-            at = self._starts.searchsorted(row, "right") - 1
-            return sources[at].records.record(row - self._starts[at])
+        def source(row: int) -> int:
+            return int(self._starts.searchsorted(row, "right")) - 1
 
-        return work_numbers(self.work_keys, record)
+        def record(row: int) -> Record:
+            return sources[at := source(row)].records.record(row - self._starts[at])
+
+        return work_numbers(self.work_keys, record, source)
 
     def works(self) -> Places:
         """For each row, the first of its copies or of its report."""

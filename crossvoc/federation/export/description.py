@@ -20,10 +20,14 @@ _BODY = re.compile(
     r"|universi|institu|societ|associa|commi[st]|council|cent(?:er|re)\b|office|board|bureau|agency"
     r"|minist|depart|organi[sz]|group|team|consorti|foundation|librar|museum|academ|akadem|compan"
     r"|corpora|survey|service|bank\b|union|nation|verlag|gesellschaft|verein|verband|amt\b|stiftung"
-    r"|publish|\bpress\b|school|college|hochschul|zentrum|centro\b|conference|workshop|tagung",
+    r"|publish|\bpress\b|school|college|hochschul|zentrum|centro\b|conference|workshop|tagung"
+    r"|\b(?-i:UK|USA)$",
     re.IGNORECASE,
 )
 _LIFE_DATES = re.compile(r",? *\(?\d{4}-(?:\d{4})?\)?\.?$")
+_INITIALS_LAST = re.compile(
+    r"([^,]*?\w\w) ([^\W\d]{1,3}|(?:[^\W\d]\.?[ -]|[^\W\d]\.){0,3}[^\W\d]\.?)"
+)
 LONGEST_NAME = 4  # words of a person's name that has no comma, and on each side of a comma
 
 
@@ -86,14 +90,16 @@ def name_of(written: str, inverted: bool = False) -> Name:
     """
     whole = line(written)
     name = _LIFE_DATES.sub("", whole)
+    ending = _INITIALS_LAST.fullmatch(name)
+    if ending and ending[2].isupper() and not (name.isupper() and len(ending[2]) == 3):
+        initials = " ".join(f"{each}." for each in re.findall(r"-?\w", ending[2]))
+        name = name if _BODY.search(name) else f"{ending[1]}, {initials.replace(' -', '-')}"
     parts = [part.split() for part in name.split(",")]
     if _BODY.search(name) or len(parts) > 2 or not all(0 < len(p) <= LONGEST_NAME for p in parts):
         return Name(whole)
     if len(parts) == 2:
         return Name(*map(" ".join, parts))
     *first, last = words = parts[0]
-    if first and last.isupper() and last.isalpha() and len(last) <= 3 and not name.isupper():
-        return Name(" ".join(first), " ".join(f"{initial}." for initial in last))
     if inverted or not first or not (first[0][0].isupper() and last[0].isupper()):
         return Name(whole)
     family = next((at for at, word in enumerate(words) if word.islower()), len(first))
@@ -135,7 +141,8 @@ class CitedRecord:
     @property
     def abstract(self) -> str:
         texts, own = self.record.text, self.record.language
-        return texts.get(self.language) or texts.get(own) or next(iter(texts.values()), "")
+        text = texts.get(self.language) or texts.get(own) or next(iter(texts.values()), "")
+        return text.removeprefix(f"{self.record.title}\n")  # as a database's translation leads it
 
     @property
     def keywords(self) -> list[str]:

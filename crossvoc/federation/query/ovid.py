@@ -27,7 +27,7 @@ FIELDS = table(
         "abstract": "ab",
         "title+abstract": "tw",
         "any": "mp af tx",
-        "subject": "kf kw hw id nm dq ox px rx",
+        "subject": "kf kw hw id dq ox px rx",
         "author": "au fa",
         "journal": "jn jw ja jx so",
         "publisher": "pb pu",
@@ -43,7 +43,7 @@ FIELDS = table(
         "doi": "do",
         "pmid": "ui pm",
         "subset": "dz sb",
-        "other": "in ia ad rn tn mf dv dm cp gi go gr vo ip pg an cm tc tm md fx ct bt sy",
+        "other": "in ia ad rn tn mf dv dm cp gi go gr vo ip pg an cm tc tm md fx ct bt sy nm",
     },
     " ",
 )
@@ -75,7 +75,7 @@ _SAME_SET = regex(r"remove duplicates from #?(\d{1,4})", re.IGNORECASE)
 _SURE = regex(
     r"""(?:^|[\s("])(?:[^\s.@/]{1,80}|\S{0,80}[)"])
             (?:\.(?:ti|ab|mp|kf|kw|hw|dz)\.?
-              | \.(?:tw|au|pt|sh|fs|jn|jw|lg|yr|af|ui|pb|is|ib|do|ot)\.
+              | \.(?:tw|au|pt|sh|fs|jn|jw|lg|yr|af|ui|pb|is|ib|do|ot|nm|rn)\.
               | \.[a-z]{2}(?:,[a-z]{2})+\.? | \.\(sa_year\)\. )(?=[\s)]|$)
       | [\w*$?#)"]\ adj\d{1,2}\ [\w("] | (?:^|[\s(])(?:or|and)/\d+[-,]\d
       | \w"/(?:[a-z]{2}\b|(?=[\s)]|$)) | (?:^|[\s(])[^\W\d]{4,80}/\ (?:and|or|not)[ ]

@@ -19,7 +19,7 @@ TAGS = table(
         "abstract": "ab, abstract",
         "title+abstract": "tiab, title/abstract",
         "any": "tw, text word, text words, text, all, all fields",
-        "subject": "ot, other term, nm, supplementary concept, substance name",
+        "subject": "ot, other term",
         "author": """au, author, fau, full author name, author - full, 1au, author - first,
             first author name, lastau, author - last, last author name, cn, corporate author,
             author - corporate, ed, editor""",
@@ -40,7 +40,8 @@ TAGS = table(
         "subset": "sb, subset, filter",
         "other": """ad, affiliation, auid, cois, gr, grant number, grants and funding, ir, fir,
             investigator, ip, issue, vi, volume, pg, pagination, pl, place of publication, ps,
-            rn, ec/rn number, si, secondary source id, jid, book""",
+            rn, ec/rn number, si, secondary source id, jid, book, nm, supplementary concept,
+            substance name""",
     },
     ",",
 )

@@ -49,9 +49,12 @@ class Matches:
         """The pieces of a file in one of `EXPORT_FORMATS`."""
         from crossvoc.federation.export import exported
 
-        return exported(
-            self.records(), format, self._ranking.found.snapshot.thesauri, self.summary.language
+        found = self._ranking.found
+        records = (
+            (source, record.completed_from(map(found.record, found.copies(row))))
+            for (source, record), row in zip(self.records(), map(int, self._rows), strict=True)
         )
+        return exported(records, format, found.snapshot.thesauri, self.summary.language)
 
 
 def retrieved(ranking: Ranking, options: Options) -> Iterator[Record]:

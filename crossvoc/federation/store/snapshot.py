@@ -181,6 +181,13 @@ class Snapshot:
         """A row's record, which is empty if its source has left the configuration."""
         return self.holder(row).record(row) if self.live_rows[row] else Record("")
 
+    def completed(self, source: str, id: str) -> Record:
+        """A record with what it lacks taken from the local copies of its work."""
+        record = (member := self.member(source)).get(id)
+        rows = member.rows_of(id)[:1] if isinstance(member, Local) else []
+        copies = (self.record(copy) for row in rows for copy in self.index.works.rows(row))
+        return record.completed_from(copy for copy in copies if not copy.part_of)
+
     def headings(self) -> HeadingLookup:
         """A lookup for the headings of one query, which collects its warnings."""
         asked_live = {

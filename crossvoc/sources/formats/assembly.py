@@ -1,7 +1,7 @@
 """Makes records of named values, whichever format the names and the values come from."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from crossvoc.files.errors import Place
@@ -106,6 +106,8 @@ class Assembler:
             id = label if self.reading.ledger.claim(label, content) else ""
         if not id and not self.export and any(t.field in ("id", "label") for _, t in layout):
             self.notes.add("rows with no id, which were given one", place, numbered)
+        genre = self._genre(stated)
+        main = {"genre": genre, "language": language, "journal": details.get("journal", "")}
         return Record(
             id or numbered,
             title,
@@ -114,7 +116,7 @@ class Assembler:
             subjects,
             authors,
             year,
-            self._genre(stated),
+            genre,
             _first(stated, "url") or identifiers.url,
             identifiers.doi,
             tuple(identifiers.isbns),
@@ -122,6 +124,7 @@ class Assembler:
             former_ids=(former,) if former not in ("", id or numbered) else (),
             other_titles=other_titles,
             identifiers=tuple(identifiers.others),
+            other_values=_other_values(stated, main) if self.export else (),
             **details,
         )
 
@@ -311,6 +314,21 @@ def _details(stated: Stated, title: str) -> dict[str, Any]:
     if details.get("journal", "").rstrip(".") == title:  # a whole book, where a chapter names its
         details.pop("journal", None)
     return details
+
+
+def _other_values(stated: Stated, main: Mapping[str, str]) -> tuple[str, ...]:
+    """The genres, languages and names of the journal that an export states beside the main ones."""
+    found = []
+    for name, own in main.items():
+        written = [value for _, value in stated.get(name, ()) if type(value) is str]
+        if name != "journal":
+            written = [item for value in written for item in several(value)]
+        if name == "language":
+            written = list(filter(values.is_language, map(values.stated_language, written)))
+        elif name == "genre":  # RIS has DOIs in the same tag, and codes for the main genre
+            written = [item for item in written if "10." not in item and not item.isupper()]
+        found += [f"{name}:{item}" for item in written if item and item.lower() != own.lower()]
+    return tuple(dict.fromkeys(found))
 
 
 def _without_closing_period(title: str) -> str:

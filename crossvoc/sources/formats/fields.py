@@ -14,7 +14,10 @@ from crossvoc.sources.formats.values import is_language
 
 SINGLE = frozenset({"id", "label", "title", "language", "year", "genre", "url", "doi"})
 RENAMED = -1000  # the rank of a header in `columns`; an export's own names lie between it and 0
-_DUBLIN_CORE = re.compile(r"^\s*(dc|dcterms)[.:_]", re.IGNORECASE)
+# Omeka has the longer prefixes, and its "Item Id" is a surer id than what a cataloguer typed.
+_DUBLIN_CORE = re.compile(
+    r"(?i)^\s*(?:dc(?:terms)?[.:_]|(?:dublin core|item type metadata):(?!id))"
+)
 _QUALIFIED = re.compile(r"([^\W_]+)[\W_]+(\w[\w-]*)\W*")
 LAYOUTS = 4096  # sets of headers that are remembered: time against memory for irregular files
 LAST = 1000  # is added to the rank of a header that counts only where no other does

@@ -119,7 +119,9 @@ def marc_record(
     for field in fields.get(*_CLASS_TAGS, "072", "084", "936"):
         _add_classes(field, headings)
     fixed = fields.control("008")
-    stated = map(values.stated_language, [fixed[35:38], *fields.all("a", "041")])
+    stated = list(
+        filter(None, map(values.stated_language, [fixed[35:38], *fields.all("a", "041")]))
+    )
     main, *other_titles = _titles(fields)
     edition = fields.first("a", "250")
     texts = [*fields.all("ab", *_SUMMARY_TAGS), *fields.all("at", *_CONTENTS_TAGS)]
@@ -127,7 +129,7 @@ def marc_record(
         # With its edition, by which the states of a work are told apart.
         {"": ". - ".join([main, *map(_bare, fields.all("a", "250"))]) if main else ""},
         [("", text) for text in texts] + headings.keywords(),
-        next(filter(None, stated), ""),
+        next(iter(stated), ""),
         language,
     )
     years = map(values.year_of, [fixed[7:11], *fields.all("c", "264", "260")])
@@ -151,19 +153,24 @@ def marc_record(
         call_number=next(filter(None, (fields.first(*it) for it in _CALL_NUMBERS)), ""),
         other_titles=tuple(other_titles),
         identifiers=tuple(identifiers.others),
+        other_values=tuple(
+            f"language:{code}" for code in dict.fromkeys(stated) if code != language
+        ),
         original=original or as_text(marc),
         **_place_in_host(fields),
     )
 
 
 def _titles(fields: _MarcFields) -> list[str]:
-    """The title with the numbers and names of its parts ("" if there is none), then the others."""
+    """The title with its parts, form and dates ("" if there is none), then the others."""
     main = fields.get("245") or fields.get("245/880")
     found = (
-        " : ".join(filter(None, map(_bare, _subfields(field, "abnp"))))
+        " : ".join(filter(None, map(_bare, _subfields(field, codes))))
         for field in main[:1] + fields.get(*_TITLE_TAGS)
+        for codes in ["abfgknp" if field in main or field.tag == "880" else "abnp"]
     )
-    titles = list(dict.fromkeys(filter(None, found)))
+    contained = map(_bare, fields.all("t", "700", "710", "711"))
+    titles = list(dict.fromkeys(filter(None, [*found, *contained])))
     return titles or [""]
 
 

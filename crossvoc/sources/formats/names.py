@@ -84,7 +84,7 @@ RIS = Export(
         "language": "LA",
         "authors": "AU A1 ED A2 A3",
         "year": "PY Y1 DA",
-        "genre": "TY",
+        "genre": "TY PT M3",
         "url": "UR L2 LK",
         "doi": "DO DI M3 L3",
         "standard_numbers": "SN",

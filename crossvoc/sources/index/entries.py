@@ -114,7 +114,7 @@ class _EntryWriter:
         self.add_tokens(
             record,
             author=map(spread_initials, record.authors),
-            journal=[record.journal],
+            journal=record.values_of("journal"),
             publisher=[record.publisher],
         )
         self._facets.extend(map(self._values.__getitem__, dict.fromkeys(_values(record, dated))))
@@ -178,11 +178,8 @@ def years(record: Record) -> list[int]:
 
 def _values(record: Record, dated: list[int]) -> Iterator[str]:
     yield from (f"year:{year}" for year in dated)
-    yield from (
-        value_key(name, value)
-        for name, value in (("language", record.language), ("genre", record.genre))
-        if value
-    )
+    for name in ("language", "genre"):
+        yield from (value_key(name, value) for value in record.values_of(name))
     for scheme, ids in record.subjects.items():
         yield f"indexed:{scheme}"
         yield from (f"subject:{scheme}:{id}" for id in ids)

@@ -93,6 +93,8 @@ class PlatformWriter(BooleanWriter):
                 return self.platform.years.format(
                     first=low, last=high, below=low - 1, above=high + 1
                 )
+            case Equals("genre", name) if name.lower() in self.platform.genres:
+                return self.platform.genres[name.lower()]
             case Equals(key, value) if key in self.platform.keys:
                 spellings = [self._plain(text) for text in language_spellings(value)]
                 name = next((text for text in spellings if len(text) > 3), spellings[0])

@@ -51,6 +51,8 @@ class Platform:
     """With `{first}` and `{last}`, or the years just outside them, `{below}` and `{above}`."""
     keys: Mapping[str, str]
     """For a language, `{code}` and `{name}`."""
+    genres: Mapping[str, str] = field(default_factory=dict)
+    """By their names in lower case, for a platform that knows them only by codes."""
 
 
 PUBMED = Platform(
@@ -266,6 +268,21 @@ SCOPUS = Platform(
         "issn": 'ISSN("{}")',
         "doi": 'DOI("{}")',
         "pmid": 'PMID("{}")',
+    },
+    genres={
+        name: f"DOCTYPE({code})"
+        for code, names in {
+            "ar": "article, journal article",
+            "bk": "book",
+            "ch": "chapter, book chapter",
+            "cp": "conference paper",
+            "ed": "editorial",
+            "er": "erratum, published erratum",
+            "le": "letter",
+            "no": "note",
+            "re": "review",
+        }.items()
+        for name in names.split(", ")
     },
 )
 

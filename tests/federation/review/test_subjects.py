@@ -38,6 +38,14 @@ def test_refusing_confirming_and_undoing(shore):
     assert (holding(other, HERRING), holding(other, MINUTES)) == ({True}, {True})
 
 
+def test_verdicts_hold_where_a_source_s_file_is_enriched(shore):
+    shore.review.decide_subject("refuse", "notes", HERRING, FISHERIES)
+    shore.review.decide_subject("confirm", "notes", MINUTES, FISHERIES)
+    pieces = shore.enrich_files([shore.config.folder / "notes.csv"], "topics", source="notes")
+    lines = b"".join(pieces).decode().splitlines()
+    assert ["Fisheries" in line for line in lines] == [False, False, True]
+
+
 def test_a_refusal_also_holds_against_an_inferred_equivalent(shore):
     shore.review.decide("accept", FISHERIES, ("classes", "F1"), relation="exact")
     shore.review.decide_subject("refuse", "notes", HERRING, FISHERIES)
