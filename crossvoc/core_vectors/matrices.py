@@ -25,7 +25,7 @@ from crossvoc.core_vectors.tokens import Description, Tokens
 from crossvoc.core_vectors.vocabulary import Hashes
 from crossvoc.files.arrays import Arrays, nest, part
 
-STANDING_IN = 4  # narrower concepts; a record seldom has more subjects of one scheme
+MOST_NARROWER = 4  # for one that no record has; a record seldom has more subjects of one scheme
 
 
 class LabelKind(IntEnum):
@@ -230,7 +230,7 @@ class Matrices(Stored):
 
         def row(vector: TermVector) -> Description:
             if not (language := language_of(vector.scheme)):
-                ids = [id for concept in vector for id in self._as_carried(concept)]
+                ids = [id for concept in vector for id in self._assigned_ids(concept)]
                 return Description(subjects={vector.scheme: ids})
             text = vector.text or " ".join(word.spelling for word in vector)
             return (
@@ -242,14 +242,14 @@ class Matrices(Stored):
         tokens = Tokens.of(list(map(row, vectors)))
         return self.batch(batch.counted(tokens, self.space), np.full(len(vectors), is_query))
 
-    def _as_carried(self, concept: Term) -> list[str]:
+    def _assigned_ids(self, concept: Term) -> list[str]:
         """Its id or, if no record has it, those of its most used narrower concepts."""
         space, column = self.space, self.space.column(concept)
         if self.df[column]:
             return [concept.id]
         above = space.ancestors
         below = above.indptr.searchsorted(np.flatnonzero(above.indices == column), "right") - 1
-        used = below[sparse.top(self.df[below], STANDING_IN)]
+        used = below[sparse.top(self.df[below], MOST_NARROWER)]
         return list(space.ids.taken(used)) or [concept.id]
 
     @property

@@ -60,7 +60,8 @@ def work_numbers(
 ) -> NDArray[np.int32]:
     """For each row of `work_keys`, the lowest row of its work.
 
-    `record` and `source` give a row's, and are called only for rows that share a key.
+    `record` gives a row's record, and `source` the number of its source. They are called only for
+    rows that share a key.
     """
     describe = lru_cache(CACHED)(lambda row: compared_fields(record(row), source(row)))
     links: dict[Pair, MatchedBy] = {}

@@ -220,7 +220,12 @@ def _listed_apart(a: ComparedFields, b: ComparedFields) -> bool:
     """Whether one source has them as two items, as an archive has a writer's letters of a year."""
     if a.source is None or a.source != b.source or a.journal or b.journal:
         return False
-    return _differ(a.call_number, b.call_number) or _described_otherwise(a, b, RELATED)
+    first, second = (set(re.findall(r"\d+", each.url)) for each in (a, b))
+    return (
+        (_differ(a.call_number, b.call_number) and a.call_number[:1] == b.call_number[:1])
+        or (_on_one_site(a, b) and bool(first - second and second - first))
+        or _texts_differ(a, b, RELATED)
+    )
 
 
 def _identified(a: ComparedFields, b: ComparedFields, shared: frozenset[str]) -> bool:
@@ -280,15 +285,19 @@ def _only_one_is_numbered(a: ComparedFields, b: ComparedFields) -> bool:
 
 def _details_differ(a: ComparedFields, b: ComparedFields) -> bool:
     """Whether publisher, text or URL differ. That is weak evidence: copies may differ too."""
-    return _differ(a.publisher, b.publisher, _abbreviates) or _described_otherwise(a, b, ALIKE)
+    return (
+        _differ(a.publisher, b.publisher, _abbreviates)
+        or _texts_differ(a, b, ALIKE)
+        or (_differ(a.url, b.url) and _on_one_site(a, b))
+    )
 
 
-def _described_otherwise(a: ComparedFields, b: ComparedFields, alike: float) -> bool:
-    """Whether their links to one site differ, or their texts are less alike than this."""
-    sites = [each.url.partition("://")[2].partition("/")[0] for each in (a, b)]
-    if _differ(a.url, b.url) and sites[0] == sites[1]:
-        return True
+def _texts_differ(a: ComparedFields, b: ComparedFields, alike: float) -> bool:
     return _differ(a.opening, b.opening, lambda x, y: Indel.normalized_similarity(x, y) >= alike)
+
+
+def _on_one_site(a: ComparedFields, b: ComparedFields) -> bool:
+    return len({each.url.partition("://")[2].partition("/")[0] for each in (a, b)}) == 1
 
 
 def _differ(a: object, b: object, agree: Callable[[str, str], bool] | None = None) -> bool:

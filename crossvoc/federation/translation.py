@@ -246,7 +246,7 @@ class _HeadingMapper:
             found = self._alternatives(concept, heading in self._excluded)
             ways += found
             if heading.explode and not self._keeps(concept.scheme):
-                ways += self._further_down(concept, ways, name, heading in self._excluded)
+                ways += self._for_narrower(concept, ways, name, heading in self._excluded)
             words += [] if found else [self._label(concept.scheme, concept.id)]
         if words:
             self.unmapped[name] = None
@@ -278,7 +278,7 @@ class _HeadingMapper:
         thesaurus = self._thesauri[scheme]
         return thesaurus.label(id, self._language) or thesaurus.notation(id) or id
 
-    def _further_down(
+    def _for_narrower(
         self, concept: Term, ways: Alternatives, name: str, excluded: bool
     ) -> Alternatives:
         """What the narrower concepts surely mean, where exploding `ways` does not reach it."""
@@ -295,9 +295,7 @@ class _HeadingMapper:
             reach(way)
         for id in below[:MOST_NARROWER]:
             for way in self._alternatives(Term(concept.scheme, id), excluded):
-                is_sure = all((term.probability or 1) >= SURE for term in way)
-                is_wider = any(step.relation == "broad" for term in way for step in term.trail())
-                if is_sure and not is_wider and reached.isdisjoint(term[:2] for term in way):
+                if all(map(_lies_within, way)) and reached.isdisjoint(term[:2] for term in way):
                     found.append(way)
                     reach(way)
         return found
@@ -319,6 +317,13 @@ class _HeadingMapper:
             return stated
         ways.sort(key=lambda way: -way[0].weight)
         return [w for w in ways[:LEARNED_TERMS] if w[0].weight >= LEARNED_SHARE * ways[0][0].weight]
+
+
+def _lies_within(term: Term) -> bool:
+    """Whether a mapped term surely means no more than the concept that it was reached from."""
+    if term.relation:
+        return concepts.reached_by(term, (*concepts.EQUIVALENT, "narrow"))
+    return (term.probability or 0) >= SURE
 
 
 def _mapped(interpreter: Interpreter, concept: Term, to: Scheme) -> Alternatives:

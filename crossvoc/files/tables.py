@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -28,7 +27,6 @@ __all__ = [
 
 TABLE_SUFFIXES = SPREADSHEET_SUFFIXES | {".csv", ".tsv", ".tab"}
 HEADER_WITHIN = 40  # rows; more would find a header under a longer preface, and more false ones
-RECURRING = 3  # different rows
 TOO_WIDE = "rows left out for having more cells than the header"
 
 
@@ -119,8 +117,13 @@ def _find_header(rows: list[list[str]], known: set[str]) -> tuple[int, bool]:
     filled = [sum(map(bool, cells)) for cells in rows]
     usual = sorted(filled)[len(filled) // 2]
     # A name that recurs down its column is a value there, as "Year" is under "Period type".
-    cells = Counter(pair for row in {*map(tuple, rows)} for pair in enumerate(row))
-    unique = ([cell for n, cell in enumerate(row) if cells[n, cell] < RECURRING] for row in rows)
+    recurring = {
+        (n, cell)
+        for one, two, three in zip(rows, rows[1:], rows[2:], strict=False)
+        for n, (cell, *below) in enumerate(zip(one, two, three, strict=False))
+        if below == [cell, cell] and one != two
+    }
+    unique = ([cell for n, cell in enumerate(row) if (n, cell) not in recurring] for row in rows)
     ranks = [
         (names := len(known.intersection(map(header_key, own))), names and count >= usual)
         for own, count in zip(unique, filled, strict=True)

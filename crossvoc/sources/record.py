@@ -68,7 +68,7 @@ class Record:
         for copy in copies:
             whole = replace(
                 whole,
-                authors=max(whole.authors, copy.authors, key=len),
+                authors=max(whole.authors, copy.authors, key=lambda own: len({*own} - {"et al."})),
                 subjects={**copy.subjects, **whole.subjects},
                 identifiers=tuple(dict.fromkeys(whole.identifiers + copy.identifiers)),
                 **{name: getattr(copy, name) for name in _CITED if not getattr(whole, name)},

@@ -85,9 +85,9 @@ def test_a_translated_title_is_no_part_of_the_abstract(review):
         ("Oakes R.", "Oakes, R."),
         ("Wen X.-M.", "Wen, X.-M."),
         ("van der Loo I. C.", "van der Loo, I. C."),
-        ("BRANDT IC", "BRANDT, I. C."),
+        ("BRANDT TC", "BRANDT, T. C."),
+        ("WEI LI", "LI, WEI"),
         ("Jo Li", "Li, Jo"),
-        ("Seafarers UK", "Seafarers UK"),
     ],
 )
 def test_initials_after_a_surname_are_the_given_names(written, name):

@@ -20,8 +20,7 @@ _BODY = re.compile(
     r"|universi|institu|societ|associa|commi[st]|council|cent(?:er|re)\b|office|board|bureau|agency"
     r"|minist|depart|organi[sz]|group|team|consorti|foundation|librar|museum|academ|akadem|compan"
     r"|corpora|survey|service|bank\b|union|nation|verlag|gesellschaft|verein|verband|amt\b|stiftung"
-    r"|publish|\bpress\b|school|college|hochschul|zentrum|centro\b|conference|workshop|tagung"
-    r"|\b(?-i:UK|USA)$",
+    r"|publish|\bpress\b|school|college|hochschul|zentrum|centro\b|conference|workshop|tagung",
     re.IGNORECASE,
 )
 _LIFE_DATES = re.compile(r",? *\(?\d{4}-(?:\d{4})?\)?\.?$")
@@ -91,7 +90,8 @@ def name_of(written: str, inverted: bool = False) -> Name:
     whole = line(written)
     name = _LIFE_DATES.sub("", whole)
     ending = _INITIALS_LAST.fullmatch(name)
-    if ending and ending[2].isupper() and not (name.isupper() and len(ending[2]) == 3):
+    is_word = ending and ending[2].isalpha() and (inverted or name.isupper())  # WEI LI, Crews UK
+    if ending and ending[2].isupper() and not (is_word and re.search("[AEIOUY]", ending[2])):
         initials = " ".join(f"{each}." for each in re.findall(r"-?\w", ending[2]))
         name = name if _BODY.search(name) else f"{ending[1]}, {initials.replace(' -', '-')}"
     parts = [part.split() for part in name.split(",")]

@@ -35,7 +35,7 @@ FOCUSED, GOOD = 0.25, 0.5
 STANDS_FOR, BY_TITLES, UNTRAINED = 0.3, 0.6, 0.8
 # Of a concept's records, those with a query's word beside those with its commonest one there.
 # A higher share also parts real synonyms, unless the word is a number, as in "World War I".
-SELDOM, SELDOM_NUMBER, LEAST_RECORDS = 0.1, 0.25, 4
+SELDOM, SELDOM_NUMBER, BESIDE_INITIALS, LEAST_RECORDS = 0.1, 0.25, 0.5, 4
 MIXED_FOCUS = 0.5  # of a query that has both words and headings
 LIKE_WORDS, LIKE_FOCUS = 40, 0.3  # of a record, to find others like it
 
@@ -223,7 +223,9 @@ def _standing_for(mapper: Mapper, typed: TermVector, guessed: Sequence[Term]) ->
     return tuple(term for term in sure if not _rests_on_a_part(mapper.matrices, term, typed))
 
 
-def _rests_on_a_part(matrices: Matrices, concept: Term, typed: TermVector) -> bool:
+def _rests_on_a_part(
+    matrices: Matrices, concept: Term, typed: TermVector, seldom: float = SELDOM
+) -> bool:
     """Records on Drone aircraft say "drone", but too seldom "regulation" for both to be its name.
 
     A word of one of its labels belongs to it anyway. A number counts however it is written.
@@ -238,23 +240,29 @@ def _rests_on_a_part(matrices: Matrices, concept: Term, typed: TermVector) -> bo
         forms = space.columns_of([word, *others])
         counts.append(max(records.get(sparse.row(matrices.postings, f).at).sum() for f in forms))
         is_exempt = in_labels.get(forms).any() or not matrices.df[forms].any()
-        needed.append(0 if is_exempt else SELDOM_NUMBER if others else SELDOM)
+        needed.append(0 if is_exempt else max(seldom, SELDOM_NUMBER) if others else seldom)
     return bool(max(counts) >= LEAST_RECORDS and any(counts < max(counts) * np.array(needed)))
 
 
 def _names_a_part(mapper: Mapper, concept: Term, typed: TermVector) -> bool:
     """Women is a likely subject of "women's health", but no other name for it.
 
-    Initials name a concept too, as in "U.S. trade".
+    Initials name a part too, as in "U.S. trade", unless its records say all, as in "MRI scan".
     """
     thesaurus, language = mapper.thesauri[concept.scheme], language_of(typed.scheme) or ""
     labels = thesaurus[concept.id].labels.get(language, ()) if concept.id in thesaurus else ()
     unqualified = [text.partition(" (")[0] for text in labels]
+    asked = {word.id for word in typed}
+
+    def is_part(names: Iterable[str]) -> bool:
+        stems = [set(analyzer(language).stems(text)) for text in names]
+        return any(set() < own < asked for own in stems) and not any(own >= asked for own in stems)
+
     initials = [[word[0] for word in text.split() if word.istitle()] for text in unqualified]
     acronyms = (mark.join(own) for own in initials if len(own) > 1 for mark in ("", "."))
-    stems = [set(analyzer(language).stems(text)) for text in {*labels, *unqualified, *acronyms}]
-    asked = {word.id for word in typed}
-    return any(set() < own < asked for own in stems) and not any(own >= asked for own in stems)
+    return is_part({*labels, *unqualified}) or (
+        is_part(acronyms) and _rests_on_a_part(mapper.matrices, concept, typed, BESIDE_INITIALS)
+    )
 
 
 def _focus(mapper: Mapper, typed: TermVector, guessed: Sequence[Term]) -> float:

@@ -54,7 +54,10 @@ class Wording:
         text = _LETTER.sub(capital, _GENDER_MARK.sub("", text) if words.language == "de" else text)
         text = _DOTTED.sub(lambda m: m[0] if words.stems(m[0]) else m[0].replace(".", ""), text)
         typed, has = space.located(words.vector(text)), self.dictionary.has
-        unseen = compress(typed, ~space.is_known(space.columns_of(typed)))
+        unseen = list(compress(typed, ~space.is_known(space.columns_of(typed))))
+        if len(unseen) <= MOST_CORRECTED and len(typed) > 1:
+            for spelling in (word.spelling for word in unseen):
+                text = _replaced(text, spelling, _as_function_word(spelling, language))
         unknown = [word.spelling for word in unseen if not has(word.spelling)]
         for word in unknown if len(unknown) <= MOST_CORRECTED else ():
             apart = filter(is_in_titles, self.dictionary.open_spellings(word, language))
@@ -177,6 +180,16 @@ class Wording:
 
 def _replaced(text: str, word: str, other: str) -> str:
     return text if word == other else re.sub(rf"(?i)\b{re.escape(word)}\b", other, text)
+
+
+def _as_function_word(word: str, language: str) -> str:
+    """The word with its accents, if it is a function word that was typed without them.
+
+    >>> _as_function_word("fuer", "de"), _as_function_word("sao", "pt")
+    ('für', 'são')
+    """
+    accented = (each for each in analyzer(language).stop_words if not each.isascii())
+    return min((each for each in accented if word in plain_spellings(each)), default=word)
 
 
 def _with_accents(word: str, model: str) -> str:

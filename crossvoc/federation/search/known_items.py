@@ -111,12 +111,13 @@ def _cited(
         kept = np.argsort(-fits, kind="stable")[:CHECKED]
         rows, at = rows[kept], at[kept]
     for row, (a, b) in zip(rows.tolist(), (spans[n] for n in at), strict=True):
-        if (own := record(row)).series:  # whose year is only its last
+        own, rest = (
+            record(row),
+            [w for w in (*words[:a], *words[b:]) if len(w) > 2 or w.isdecimal()],
+        )
+        if own.series:  # whose year is only that of its last value
             continue
-        authors, rest = set(plain_text(" ".join(own.authors)).split()), [*words[:a], *words[b:]]
-        if any(word in authors and len(word) > 2 for word in rest):  # then initials may follow
-            rest = [word for word in rest if len(word) > 2 or word.isdecimal()]
-        names_it = {*(name for name in authors if len(name) > 2), str(own.year)}
+        names_it = {*plain_text(" ".join(own.authors)).split(), str(own.year)}
         stated = (
             own.title,
             own.journal,

@@ -294,7 +294,8 @@ def _holds_figures(headers: list[str], rows: list[list[str]]) -> bool:
     # Codes look like years, but not like other periods.
     dated = any(not row[0].isdecimal() for row in rows if is_period(row[0]))
     timed = across or (down and not named and (dated or bool(series_role(headers[0]))))
-    timed |= bool(rows) and series_role(headers[0]) in ("period", "part") and not named
+    if series_role(headers[0]) in ("period", "part") and cells and all(map(is_number, cells)):
+        return True  # also if its periods cannot be read, which is then what to say
     return timed and 2 * sum(map(is_number, cells)) > len(cells)
 
 

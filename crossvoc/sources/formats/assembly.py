@@ -27,6 +27,7 @@ _IN_ORDER = frozenset({"text", "keywords", "subjects", "scheme", "authors", "tab
 _GROUP = {"subjects": "keywords", "scheme": "keywords"}
 _WORDS = ("journal", "publisher", "edition", "call_number")
 _DETAILS = (*_WORDS, "volume", "issue", "pages")
+_DOI = re.compile(r"\b10\.\d{4}|://")  # or a link, which RIS may have in the tag for a type of work
 _NAMED = frozenset({"journal", "publisher", "genre", "language", "subtitle"})
 _NOTHING = frozenset({"[No abstract available]", "[No author name available]", "[Anonymous]"})
 _PARAGRAPHS = re.compile(r"(?is)<(p|div)[ >].*</\w+>\s*")
@@ -230,7 +231,8 @@ class Assembler:
     def _genre(self, stated: Stated) -> str:
         if not (self.export and (entries := stated.get("genre"))):
             return _first(stated, "genre")
-        return genre_of(tuple(_cell(value) for target, value in entries if target == entries[0][0]))
+        written = (_cell(value) for target, value in entries if target == entries[0][0])
+        return genre_of(tuple(each for each in written if not _DOI.search(each)))
 
     def _year(self, stated: Stated, place: Place) -> int | None:
         for _, value in stated.get("year", ()):
@@ -325,8 +327,8 @@ def _other_values(stated: Stated, main: Mapping[str, str]) -> tuple[str, ...]:
             written = [item for value in written for item in several(value)]
         if name == "language":
             written = list(filter(values.is_language, map(values.stated_language, written)))
-        elif name == "genre":  # RIS has DOIs in the same tag, and codes for the main genre
-            written = [item for item in written if "10." not in item and not item.isupper()]
+        elif name == "genre":  # in capitals is only RIS's code of the main one
+            written = [item for item in written if not (_DOI.search(item) or item.isupper())]
         found += [f"{name}:{item}" for item in written if item and item.lower() != own.lower()]
     return tuple(dict.fromkeys(found))
 

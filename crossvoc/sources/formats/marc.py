@@ -164,11 +164,12 @@ def marc_record(
 def _titles(fields: _MarcFields) -> list[str]:
     """The title with its parts, form and dates ("" if there is none), then the others."""
     main = fields.get("245") or fields.get("245/880")
-    found = (
-        " : ".join(filter(None, map(_bare, _subfields(field, codes))))
-        for field in main[:1] + fields.get(*_TITLE_TAGS)
-        for codes in ["abfgknp" if field in main or field.tag == "880" else "abnp"]
-    )
+
+    def title(field: pymarc.Field) -> str:
+        codes = "abfgknp" if field.tag in ("245", "880") else "abnp"
+        return " : ".join(filter(None, map(_bare, _subfields(field, codes))))
+
+    found = map(title, main[:1] + fields.get(*_TITLE_TAGS))
     contained = map(_bare, fields.all("t", "700", "710", "711"))
     titles = list(dict.fromkeys(filter(None, [*found, *contained])))
     return titles or [""]

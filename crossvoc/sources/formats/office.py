@@ -10,10 +10,15 @@ from zipfile import ZipFile
 
 from crossvoc.files.errors import InputError
 from crossvoc.files.members import UNPACKING_FAULTS, Member, open_zip
+from crossvoc.files.spreadsheets import cell_text
 from crossvoc.files.xml import local, parse_xml
 from crossvoc.sources.formats.blocks import Block, Document
 from crossvoc.sources.formats.values import table_text
 
+MOST_GAPS = 20  # empty cells in a row of a chart that are shown
+
+_FRACTION = re.compile(r"-?\d+\.\d{12,}")  # as 4.4 is cached: 4.4000000000000004
+_SIGNS = {"p": " ", "br": " ", "tab": " ", "noBreakHyphen": "-"}
 _OUTERMOST = "(.//w:p | .//w:tbl)[not(ancestor::w:p or ancestor::w:tbl)]"
 _RUNS = ".//w:r[not(ancestor::*[local-name()='Fallback'])]"  # a fallback repeats its text box
 _PAGE_BREAK = "w:lastRenderedPageBreak"
@@ -40,11 +45,12 @@ class _Package:
         """The paths of the parts of these kinds that one refers to, by the references' ids."""
         folder, name = posixpath.split(path)
         links = f"{folder}/_rels/{name}.rels"
-        return {
+        found = {
             link.get("Id", ""): posixpath.normpath(posixpath.join("/", folder, target))[1:]
             for link in (self.part(links) if links in self._parts.NameToInfo else ())
             if link.get("Type", "").rpartition("/")[2] in kinds and (target := link.get("Target"))
         }
+        return {id: own for id, own in found.items() if own in self._parts.NameToInfo}
 
 
 def word_document(member: Member) -> Document:
@@ -57,15 +63,15 @@ def word_document(member: Member) -> Document:
         try:
             word = docx.Document(io.BytesIO(data))
             headings = {s.style_id for s in word.styles if re.match("Heading|Title", s.name or "")}
-            asides = _asides(_Package(parts, member.name), word.part.partname[1:])
-            blocks = list(_word_blocks(word.element, headings, asides))
+            referenced = _referenced(_Package(parts, member.name), word.part.partname[1:])
+            blocks = list(_word_blocks(word.element, headings, referenced))
             return Document(blocks, word.core_properties.title)
         except (PythonDocxError, OpcError, *UNPACKING_FAULTS, KeyError, ValueError, SyntaxError):
             message = "Expected a Word file. Save it again as .docx."
             raise InputError(member.place(), message) from None
 
 
-def _asides(package: _Package, main: str) -> dict[str, list[Block]]:
+def _referenced(package: _Package, main: str) -> dict[str, list[Block]]:
     """The notes, charts and diagrams of a Word file, by `_key` of the element that places each."""
     found: dict[str, list[Block]] = {}
     for id, path in package.related(main, *_DRAWN, *(f"{kind}s" for kind in _NOTES)).items():
@@ -82,7 +88,9 @@ def _key(element: Any) -> str:
     return f"{kind} {id}" if kind in _NOTES else id
 
 
-def _word_blocks(root: Any, headings: set[str], asides: dict[str, list[Block]]) -> Iterator[Block]:
+def _word_blocks(
+    root: Any, headings: set[str], referenced: dict[str, list[Block]]
+) -> Iterator[Block]:
     """The blocks of a Word file's XML, with content controls, text boxes and tracked insertions.
 
     Pages are known only if Word has laid the file out, and left a mark at each break.
@@ -103,8 +111,8 @@ def _word_blocks(root: Any, headings: set[str], asides: dict[str, list[Block]]) 
                     block = block._replace(text="", page=page)
                 block = block._replace(text=block.text + run.text)
             yield block
-        for reference in part.xpath(_REFERENCES) if asides else ():
-            yield from (block._replace(page=page) for block in asides.pop(_key(reference), ()))
+        for reference in part.xpath(_REFERENCES) if referenced else ():
+            yield from (block._replace(page=page) for block in referenced.pop(_key(reference), ()))
 
 
 def _word_cell(cell: Any) -> str:
@@ -124,7 +132,7 @@ def presentation(member: Member) -> Document:
                 beside = map(package.part, package.related(path, *_DRAWN, "notesSlide").values())
                 found = [b._replace(page=page) for part in (slide, *beside) for b in _drawn(part)]
                 document.blocks += sorted(found, key=lambda block: block.kind == "table")
-                if not any(b.text for b in found) and slide.find(".//{*}pic") is not None:
+                if slide.find(".//{*}pic") is not None and not any(b.text for b in _drawn(slide)):
                     document.pictured_pages.append(page)
         except (*UNPACKING_FAULTS, KeyError):
             message = "Expected a PowerPoint file. Save it again as .pptx."
@@ -144,16 +152,25 @@ def _drawn(part: Element) -> Iterator[Block]:
         rows = [[_text(c) for c in row.findall("{*}tc")] for row in table.findall("{*}tr")]
         yield Block(table_text(rows), "table")
     if series := part.findall(".//{*}ser"):
-        categories = dict.fromkeys(_cached(own, "cat", "xVal") for own in series)
-        figures = (_cached(own, "tx", "val", "yVal") for own in series)
+        categories = dict.fromkeys(("", *_cached(own, "cat", "xVal")) for own in series)
+        figures = ((_name(own), *_cached(own, "val", "yVal")) for own in series)
         yield Block(table_text([*map(list, (*categories, *figures))]), "table")
 
 
-def _cached(series: Element, *names: str) -> tuple[str, ...]:
-    """The copies that a chart keeps of some of its cells."""
-    return tuple(v.text or "" for name in names for v in series.findall(f"{{*}}{name}//{{*}}v"))
+def _name(series: Element) -> str:
+    return " ".join(v.text or "" for v in series.findall("{*}tx//{*}v"))
+
+
+def _cached(series: Element, *names: str) -> list[str]:
+    """The copies that a chart keeps of a range of cells, with a dash for each one left out."""
+    found: list[str] = []
+    for point in (each for name in names for each in series.findall(f"{{*}}{name}//{{*}}pt")):
+        at, text = point.get("idx", ""), point.findtext("{*}v", "")
+        found += ["–"] * min(int(at) - len(found) if at.isdecimal() else 0, MOST_GAPS)
+        found.append(cell_text(float(text)) if _FRACTION.fullmatch(text) else text)
+    return found
 
 
 def _text(holder: Element) -> str:
     parts = ((local(e.tag), e.text or "") for e in holder.iter())
-    return "".join(own if tag == "t" else " " * (tag in ("p", "br")) for tag, own in parts).strip()
+    return "".join(own if tag == "t" else _SIGNS.get(tag, "") for tag, own in parts).strip()

@@ -20,6 +20,7 @@ from crossvoc.sources.record import Record
 # together more often.
 PASSAGE_CHARACTERS = 1500
 TITLE_CHARACTERS = 200
+_OF_NAMES = re.compile(r"\b\w{1,4} (?=[A-ZÀ-Þ])|\bet al\b")  # "van der Loo" is in any language
 _SENTENCE_END = re.compile(r"(?<=[.!?]) |(?<=[。！？])")
 # What programs write when nobody gave a title.
 _NO_TITLE = re.compile(
@@ -83,7 +84,7 @@ def _described(member: Member, reading: ReadingContext, stated: dict[str, Any]) 
 
 def _language(document: Document, reading: ReadingContext) -> str:
     """That of the source, unless the text is plainly in another."""
-    sample = sample_of(" ".join(block.text for block in document.blocks))
+    sample = sample_of(_OF_NAMES.sub("", " ".join(block.text for block in document.blocks)))
     return identified(sample, reading.language.replace("und", "")) or reading.language
 
 

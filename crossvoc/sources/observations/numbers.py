@@ -32,7 +32,6 @@ _SCALES = {
     for letters in listed.split()
 } | {"T": ""}  # a trillion, or in German a thousand
 """Letters that multiply an amount of money. Elsewhere they may be a unit, and are no flag."""
-_TRADED = regex(r"\d+[.,]\d\d?[KMB]")  # as markets give a volume; 3M may be a code, 1.2m a length
 _DIGITS = {
     mark: re.compile(
         rf"(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{group}'’ ][0-9]{{2,3}})*[{group}'’ ][0-9]{{3}})"
@@ -57,8 +56,8 @@ def _parts(cell: str) -> re.Match[str] | None:
         text = f"-{booked[1]}{booked[2]}{booked[3]}" if booked[2] else text.replace("-", "0")
     found = _CELL.fullmatch(text)
     if found and (power := _SCALES.get(found["flag"])) is not None:
-        is_scaled = power and (found["before"] or _TRADED.fullmatch(text)) and not found["exponent"]
-        return _CELL.fullmatch(text[: found.end("digits")] + power) if is_scaled else None
+        is_money = power and found["before"] and not found["exponent"]
+        return _CELL.fullmatch(text[: found.end("digits")] + power) if is_money else None
     return found
 
 

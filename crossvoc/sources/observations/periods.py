@@ -50,7 +50,7 @@ _FORMS = [
         rf"[sh](?P<half>[12]){_GAP}{_YEAR}",
         rf"(?P<half>[12]){_TH} ?(?:half|halbjahr|hj|semestre)(?: of| de)?{_GAP}{_YEAR}",
         rf"{_YEAR}{_GAP}{_WEEK} ?(?P<week>\d\d?)",
-        rf"{_WEEK} ?(?P<week>\d\d?)[-/., ]+{_YEAR}",
+        rf"(?![wuv]\d\b){_WEEK} ?(?P<week>\d\d?)[-/., ]+{_YEAR}",  # W1 may be a survey's wave
         rf"{_YEAR}{_GAP}(?P<name>[^\W\d]+)\.?(?:{_GAP}(?P<day>\d\d?))?",
         rf"(?:(?P<day>\d\d?)(?:st|nd|rd|th)?{_GAP})?(?P<name>[^\W\d]+){_GAP}{_YEAR}",
         rf"(?P<name>[^\W\d]+){_GAP}(?P<day>\d\d?)(?:st|nd|rd|th)?[-/, ]+{_YEAR}",
@@ -147,12 +147,12 @@ def read_periods(
     """
     plain = {text: _with_century(_plain(text), first_year) for text in written}
     if any(map(_CALENDAR_WEEK.search, plain.values())):
-        plain = {text: own.replace("kw", "w") for text, own in plain.items()}
+        plain = {text: own.replace("kw", "week") for text, own in plain.items()}
     dates = {text: found for text in written if (found := _YEAR_LAST.fullmatch(plain[text]))}
     day, month = (1, 3) if (order or _order(dates, written)) == "day-first" else (3, 1)
-    # 2011-12 is a month, unless it stands beside a 2012-13 or 2010-11, and all are such spans.
+    # 2011-12 is a month, unless it stands beside a 2012-13 or two more, and all are such spans.
     short = [text for text in plain.values() if _SPAN.fullmatch(text)]
-    spans = all(map(_span, short)) and (not all(map(_period, short)) or len({*short}) > 1 + sdmx)
+    spans = all(map(_span, short)) and (not all(map(_period, short)) or len(set(short)) > 2)
     periods = {}
     for text, place in written.items():
         if found := dates.get(text):
@@ -172,22 +172,21 @@ def read_periods(
     return periods
 
 
-def in_form(cells: Collection[str], letter: str) -> dict[str, str]:
+def as_frequency(cells: Collection[str], letter: str) -> dict[str, str]:
     """The cells that name no quarter or week as they stand, where a table says that all do.
 
-    >>> in_form(["4/2022", "2023-1"], "Q"), in_form(["Mar 2023", "Jun 2023"], "Q")
+    >>> as_frequency(["4/2022", "2023-1"], "Q"), as_frequency(["Mar 2023", "Jun 2023"], "Q")
     ({'4/2022': '2022-Q4', '2023-1': '2023-Q1'}, {'Mar 2023': '2023-Q1', 'Jun 2023': '2023-Q2'})
     """
     found = {cell: _NUMBERED.fullmatch(_plain(cell).removeprefix("kw").strip()) for cell in cells}
     numbered = {
-        cell: (m["year"] or m["leading"], int(m["first"] or m["last"]))
-        for cell, m in found.items()
-        if m
+        cell: (m["year"] or m["leading"], m["first"] or m["last"]) for cell, m in found.items() if m
     }
-    if numbered and (
-        letter == "W" or all(n <= 12 // MONTHS_IN[letter] for _, n in numbered.values())
-    ):
-        return {cell: f"{year}-{letter}{n}" for cell, (year, n) in numbered.items()}
+    numbers = {number for _, number in numbered.values()}
+    # 2022-03 is the last month of a quarter, unless a 2022-02 shows that these count quarters.
+    are_quarters = numbers <= set("1234") or ("02" in numbers and max(map(int, numbers)) <= 4)
+    if numbered and (letter == "W" or are_quarters):
+        return {cell: f"{year}-{letter}{int(n)}" for cell, (year, n) in numbered.items()}
     dates = {cell: date for cell in cells if form(date := _period(_plain(cell))) in "MD"}
     widened = {cell: containing(date, letter) for cell, date in dates.items()}
     return widened if len({*widened.values()}) == len({*dates.values()}) else {}

@@ -11,9 +11,9 @@ _NAMES = {
     "id": "id seriesid serieskey seriescode",
     "title": "title titel titre name seriestitle seriesname",
     "period": "period timeperiod time date observationdate refdate datum zeit zeitraum periode "
-    "perioden période tid stichtag day tag yearmonth fecha",
+    "période tid stichtag day tag yearmonth fecha",
     "year": "year jahr année annee år año anno yr",
-    "part": "month monat mois quarter quartal trimestre qtr week woche kw kalenderwoche",
+    "part": "month monat mois quarter quartal trimestre qtr week woche kalenderwoche",
     "value": "value obsvalue values wert valeur valor observation datavalue",
     "flag": "flag flags status obsstatus obsflag flagcodes footnotecodes kennzeichen",
     "remark": "note notes comment comments footnote footnotes remark remarks anmerkung bemerkung "
@@ -46,7 +46,7 @@ def form_named(name: str) -> str:
     ('Q', 'W', '')
     """
     key = header_key(name).removesuffix("ly")
-    if role(key) != "part" or key.startswith("mo"):
+    if (role(key) != "part" and name != "KW") or key.startswith("mo"):
         return ""
     return "Q" if key.startswith(("q", "trim")) else "W"
 

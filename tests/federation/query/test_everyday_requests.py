@@ -165,6 +165,12 @@ def german(project_class, tmp_path_factory):
     return project.sources(head, texts=[r | {"language": "de"} for r in records]).built()
 
 
+@pytest.mark.parametrize("word", ["über", "uber", "ueber"])
+def test_a_function_word_needs_no_accents(german, word):
+    hits = german.search(f"Gutachten {word} Watt", language="de").hits
+    assert [hit.id for hit in hits if hit.match] == ["heading"]
+
+
 @pytest.mark.parametrize("mark", ["*innen", ":innen", "_innen", "/-innen", "Innen", "*in"])
 def test_a_gender_mark_is_no_word(german, mark):
     hits = german.search(f"Lehrer{mark}", language="de").hits

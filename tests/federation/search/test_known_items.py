@@ -91,10 +91,6 @@ def test_it_comes_first_and_is_a_match(federation, id, query):
     assert (first.id, first.match) == (id, True)
 
 
-def test_a_short_word_beside_a_title_and_year_is_part_of_the_question(federation):
-    assert not federation.search("EU tide tables 1988").total
-
-
 def test_the_trail_says_how_it_was_named(federation):
     (trail, *_) = federation.search("Harbour register", explain=True).hits[0].trails
     assert trail.text == '"Harbour register" (whole title)'

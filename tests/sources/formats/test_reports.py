@@ -131,9 +131,14 @@ def test_a_report_that_states_no_language_has_that_of_its_function_words(read):
         "de": "Die Häfen und das Watt sind nicht für alle da.",
         "ru": "Порты на севере и на юге, как и рыба в море.",
         "en": "The film Der Deich und das Meer is one of the best that we have.",
+        "names": "Ana dos Santos, Rui da Silva, Eva do Rio, Luz de Sá, Ivo das Neves et al.",
     }
     found = read({f"{code}.txt": text for code, text in texts.items()} | {"x.txt": "Kräne"})
-    assert {r.id: r.language for r in found} == {f"{c}.txt": c for c in texts} | {"x.txt": "en"}
+    assert {r.id: r.language for r in found} == {
+        **{f"{code}.txt": code for code in texts},
+        "x.txt": "en",
+        "names.txt": "en",
+    }
 
 
 def test_stated_titles_and_languages_are_used(read):
@@ -274,8 +279,10 @@ def test_a_slide_is_a_page(read, notes):
 
 
 CHART = """<title><p><t>Landings</t></p></title>
-    <ser><tx><v>Cod</v></tx><cat><pt><v>Kiel</v></pt><pt><v>Hull</v></pt></cat>
-    <val><numRef><f>Sheet1!B2:B3</f><pt><v>4</v></pt><pt><v>2.5</v></pt></numRef></val></ser>"""
+    <ser><tx><v>Cod</v></tx><cat><pt><v>Kiel</v></pt><pt><v>Oslo</v></pt>
+    <pt><v>Hull</v></pt></cat>
+    <val><numRef><f>B2:B4</f><pt><v>4</v></pt>
+    <pt idx="2"><v>2.5000000000000004</v></pt></numRef></val></ser>"""
 
 
 def test_a_slide_has_its_notes_chart_and_diagram_once(read):
@@ -287,7 +294,7 @@ def test_a_slide_has_its_notes_chart_and_diagram_once(read):
         notesSlide='<sp><ph type="body"/><p><t>Say why</t></p></sp><sp><ph type="hdr"/><p/></sp>',
     )
     assert [(r.page, r.text["en"], r.table) for r in read({"a.pptx": deck})] == [
-        (1, "Ports\nLandings\nCatch\nSay why", "Kiel | Hull\nCod | 4 | 2.5")
+        (1, "Ports\nLandings\nCatch\nSay why", "Kiel | Oslo | Hull\nCod | 4 | – | 2.5")
     ]
 
 
@@ -310,7 +317,7 @@ def test_word_has_its_notes_and_charts_where_it_refers_to_them(read):
         word.add_paragraph().add_run(text)._r.append(OxmlElement(tag, attributes))
     [record] = read({"a.docx": saved(word)})
     assert record.text["en"] == "One.\nfootnote 2\nTwo.\nendnote 1\nThree.\nLandings"
-    assert record.table == "Kiel | Hull\nCod | 4 | 2.5"
+    assert record.table == "Kiel | Oslo | Hull\nCod | 4 | – | 2.5"
 
 
 def test_another_archive_is_no_presentation(read):

@@ -100,6 +100,7 @@ def test_the_first_hit(federation, question, codes):
         ("male sailors Spain compared to the UK", "crew.Male.Spain crew.Male.United_Kingdom"),
         ("male sailors Spain and Holland", "crew.Male.Netherlands crew.Male.Spain"),
         ("male sailors Spain Holland", ""),
+        ("male sailors between Spain and Holland", ""),
         ("latest figures harbour dues since 2011", "new.Spain"),
         ("harbour dues last 99 years", "months.Spain new.Spain old.Spain"),
     ],
@@ -112,6 +113,10 @@ def test_the_matches_of_a_comparison_and_of_recent_years(federation, question, i
 def test_a_quarter_is_asked_for_in_words(federation, period):
     figure = federation.search(f"harbour dues {period}").hits[0].series.figure
     assert (figure.period, figure.value) == ("2010-03", 7)
+
+
+def test_a_title_and_its_last_year_name_no_series_of_another_place(federation):
+    assert not federation.search("US Harbour dues, Spain, annual 2020").total
 
 
 def test_a_function_word_may_be_a_label(tmp_path):

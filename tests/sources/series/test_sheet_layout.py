@@ -46,6 +46,7 @@ def test_figures_like_years_and_a_repeated_header_begin_no_table(read, between):
     [
         "Month,2022,2023\nJan,1,4\nFeb,2,5\nMar,3,6\n",
         "Monat;2022;2023\n1;1;4\n2;2;5\n3;3;6\n",
+        "Quarter,Month,2022,2023*\nQ1,Jan,1,4\nQ1,Feb,2,5\nQ1,Mar,3,6\n",
         ",2022,2023\nJanuar,1,4\nFebruar,2,5\nMärz,3,6\n",
     ],
 )
@@ -99,7 +100,8 @@ def test_a_subheading_describes_the_rows_below_it(read):
         ("Zeit", "KW_4/2023 KW_5/2023", "2023-W04 2023-W05"),
         ("Perioden", "2022KW01 2022_2e_kwartaal", "2022-Q1 2022-Q2"),
         ("Period", "first_quarter_2022 2nd_quarter_2022 Q3/22", "2022-Q1 2022-Q2 2022-Q3"),
-        ("Year", "2008-09 2009-10", "2008/2009 2009/2010"),
+        ("Year", "2008-09 2009-10 2010-11", "2008/2009 2009/2010 2010/2011"),
+        ("Quarter", "2022-03 2023-03", "2022-Q1 2023-Q1"),
         ("Date", "2022-03-01 2022-06-01 2022-09-01 2022-12-01", "2022-Q1 2022-Q2 2022-Q3 2022-Q4"),
     ],
 )
@@ -135,3 +137,35 @@ def test_a_traded_volume_is_a_figure(read):
         [2.5, 2.6],
         [277_100, 1_250_000],
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Year,Cod\n2021,1\n2022,2\n\nPeriod:,Calendar year\nSource:,Harbour Office\n",
+        "Catch\nYear,Cod\n2021,1\n\nCatch (continued)\nYear,Cod\n2022,2\n",
+        "Catch\nYear,Cod\n2021,1\n\nPage 2\nYear,Cod\n2022,2\n",
+        "Item,2021,2022\nFish,,\nCod,1,2\nCosts,,\nRent,2000,2010\nWages,3,4\n",
+        "Item,2021,2022\nEel,3,4\n\nCrew,1998,1999\nCod,1,2\n",
+        "Name,2021,2022\nJan,3,4\nApril,3,4\nJune,3,4\nCod,1,2\n",
+        "Item,2021,2022\nBream,,\nCod,1,2\nDab,,\nEel,3,4\n",
+        "Year,Cod,kW\n2021,1,10\n2022,2,12\n",
+        "Season,Cod,Boats per day\n2021,1,1500\n2022,2,1620\n",
+    ],
+)
+def test_what_only_looks_like_another_table_or_period_changes_nothing(read, text):
+    assert read.values(text)["t.Cod"] == {"2021": 1, "2022": 2}
+    assert not [line for line in read.notes.lines() if "no values" not in line]
+
+
+def test_calendar_weeks_complete_a_year(read):
+    assert read.values("Jahr;KW;Cod\n2023;1;5\n2023;2;6\n") == {
+        "t.Cod": {"2023-W01": 5, "2023-W02": 6}
+    }
+
+
+def test_months_under_split_years_stay_a_series_each(read):
+    assert read.values("Month,2021/22,2022/23\nOct,1,2\nNov,3,4\nJan,5,6\n")["t.Jan"] == {
+        "2021/2022": 5,
+        "2022/2023": 6,
+    }

@@ -12,7 +12,7 @@ from crossvoc.sources.observations import periods
 from crossvoc.sources.series.finding.expansion import spellings
 from crossvoc.sources.series.finding.index import FREQUENCIES, YEARS, SeriesIndex
 from crossvoc.sources.series.finding.lexicon import SAME, Expansion
-from crossvoc.sources.series.finding.question import Clause, Question
+from crossvoc.sources.series.finding.question import Clause, Question, Role
 
 MIRRORED = 0.5  # for a place that is the partner where it was asked as the reporter
 UNPLACED = 0.6  # for a series that names no place, and so may be of the one asked for
@@ -90,14 +90,14 @@ def exactly(index: SeriesIndex, question: Question, clause: Clause) -> Mask:
 
 def matches(index: SeriesIndex, question: Question) -> Mask:
     """The series that meet every clause exactly, or one of those that are compared."""
-    clauses = [clause for clause in question.clauses if clause.role != "relator"]
-    needs: dict[object, list[Clause]] = {}
-    for clause in [c for c in clauses if not _FILLER.fullmatch(c.text)] or clauses:
-        is_compared = clause.role in ("place", "partner", "flow") and question.compares
-        needs.setdefault(clause.role if is_compared else clause, []).append(clause)
-    found = np.full(len(index), bool(needs))
-    for either in needs.values():
-        found &= np.any([exactly(index, question, clause) for clause in either], axis=0)
-        if not found.any():
-            break
+    needs: dict[Clause | Role, Mask] = {}
+    for clause in (clause for clause in question.clauses if clause.role != "relator"):
+        met = exactly(index, question, clause)
+        if clause.role in ("place", "partner", "flow") and question.compares(clause.role):
+            needs[clause.role] = met | needs.get(clause.role, met)
+        elif met.any():
+            needs[clause] = met
+        elif not _FILLER.fullmatch(clause.text):
+            return met
+    found: Mask = np.all([*needs.values()], axis=0) if needs else np.zeros(len(index), bool)
     return found

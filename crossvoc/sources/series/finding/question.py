@@ -94,10 +94,9 @@ class Question:
     def of(self, *roles: Role) -> list[Clause]:
         return [clause for clause in self.clauses if clause.role in roles]
 
-    @property
-    def compares(self) -> bool:
-        """Whether it asks for each of several places or flows, as "France and Spain" does."""
-        return _compares(self.words)
+    def compares(self, role: Role) -> bool:
+        """Whether it asks for each of several clauses of one role, as "France and Spain" does."""
+        return _compares(self.clauses, self.words, role)
 
     @property
     def period(self) -> str:
@@ -198,8 +197,13 @@ def _period(text: str) -> str:
     return period if len(period) > 4 or text.lower().removeprefix("fy").isdecimal() else ""
 
 
-def _compares(words: Sequence[str]) -> bool:
-    return any(_VERSUS.fullmatch(word) or word.lower() in _EITHER.split() for word in words)
+def _compares(clauses: Sequence[Clause], words: Sequence[str], role: Role) -> bool:
+    return any(
+        _VERSUS.fullmatch(word) or word.lower() in _EITHER.split()
+        for one, other in pairwise(clauses)
+        if one.role == other.role == role and not _marked(one, words, "between zwischen entre")
+        for word in words[one.end : other.start]
+    )
 
 
 def _marked(clause: Clause, words: Sequence[str], markers: str) -> bool:
@@ -236,7 +240,7 @@ def _with_partner(clauses: list[Clause], words: Sequence[str]) -> list[Clause]:
     places = [clause for clause in clauses if clause.role == "place"]
     flow = next((clause.value for clause in clauses if clause.role == "flow"), "")
     several = len(places) > 1
-    if not flow and (not several or _compares(words)):
+    if not flow and (not several or _compares(clauses, words, "place")):
         return clauses
     towards, away = (_ORIGIN, _DESTINATION) if flow == "import" else (_DESTINATION, _ORIGIN)
     towards += " de du d'" * (flow == "import" and several)  # alone, it is as often "of"

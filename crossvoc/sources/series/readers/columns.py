@@ -7,15 +7,17 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from crossvoc.files.errors import InputError, Place
+from crossvoc.files.margins import TOTAL
 from crossvoc.files.tables import header_key
 from crossvoc.sources.observations.numbers import BRACKETS, is_bracketed, is_missing, is_number
 from crossvoc.sources.observations.periods import is_part, is_period, is_year
 from crossvoc.sources.series.readers.grid import Column, Grid
 from crossvoc.sources.series.readers.headers import periods_across
-from crossvoc.sources.series.roles import dimension_key, form_named, half_of, role, words_in
+from crossvoc.sources.series.roles import dimension_key, form_named, half_of, role
 
 MOSTLY = 0.7  # of a column's cells; lower forgives more stray text, and takes codes for periods
 CROSSING = 1.5  # rows for each series and period from which doubles are no slip, but a dimension
+CALENDAR_YEAR = re.compile(r"(\d{4}) ?(?:\*+|[pef]|\(\w\))?", re.IGNORECASE)
 _EITHER = ("status", "source", "quelle")
 """These may annotate a value ("provisional"), or be a dimension ("employed", "wind")."""
 _COUNTED = ("area", "land", "units", "countries")
@@ -120,20 +122,27 @@ def _beside_periods(place: Place, columns: ColumnRoles, grid: Grid, coded: Colle
 
 
 def _find_parts_down(columns: ColumnRoles, grid: Grid) -> None:
-    """Under years across, a column may have their months. Q1 may also be a survey's question."""
+    """Under calendar years across, a column may have their months, quarters or weeks."""
     header = columns.header
-    for at in columns.dimensions if all(is_year(header[at]) for at in columns.values) else ():
-        sample, kind = grid[at].sample(), role(header[at])
-        are_parts = len(sample) > 2 and _mostly(sample, is_part)
-        is_timed = kind == "period" or not header[at] or _mostly(sample, str.isalpha)
-        if (are_parts and is_timed) or (kind == "part" and _mostly(sample, _numbers_a_part)):
-            columns.period = _parts_of_year(header, grid, [at])
-            columns.dimensions.remove(at)
-            return
 
+    def holds_parts(at: int) -> bool:
+        cells, letter = (
+            [c for c in grid[at].sample() if not TOTAL.fullmatch(c)],
+            form_named(header[at]),
+        )
+        if role(header[at]) == "part" or letter:
+            return all(
+                is_part(c) or (c.isdecimal() and is_period(f"2000 {letter}{c}")) for c in cells
+            )
+        # Under another name, Q1 may be a survey's question.
+        is_timed = role(header[at]) == "period" or not header[at] or all(map(str.isalpha, cells))
+        return is_timed and len(cells) > 2 and all(map(is_part, cells))
 
-def _numbers_a_part(cell: str) -> bool:
-    return is_part(cell) or (cell.isdecimal() and len(cell) < 3)
+    if all(CALENDAR_YEAR.fullmatch(header[at]) for at in columns.values):
+        parts = list(filter(holds_parts, columns.dimensions))
+        if period := _parts_of_year(header, grid, parts):
+            columns.period = period
+            columns.dimensions = [at for at in columns.dimensions if at not in parts]
 
 
 def _mostly(sample: list[str], test: Callable[[str], bool]) -> bool:
@@ -143,11 +152,15 @@ def _mostly(sample: list[str], test: Callable[[str], bool]) -> bool:
 def _find_period(place: Place, columns: ColumnRoles, grid: Grid, coded: Collection[str]) -> None:
     header = columns.header
     free = [at for at in columns.dimensions if dimension_key(header[at]) not in coded]
-    timed = [at for at in free if role(header[at]) in ("period", "year", "part")]
+    # Beside a year, KW is the calendar week, and elsewhere Kuwait.
+    weeks = ["KW"] if any(header_key(name) == "jahr" for name in header) else []
+    timed = [
+        at for at in free if role(header[at]) in ("period", "year", "part") or header[at] in weeks
+    ]
     for at in timed if len(timed) > 1 else ():  # a data frame saves year and month as 2021.0, 3.0
         grid[at] = grid[at].changed(lambda cell: re.sub(r"^(\d+)[.,]0$", r"\1", cell))
     dated = [at for at in free if _mostly(grid[at].sample(), is_period)]
-    dated.sort(key=lambda at: not {"period", "year"} & set(map(role, words_in(header[at]))))
+    dated.sort(key=lambda at: half_of(header[at])[1] == "code")  # 1001 under "Order ID"
     whole = [at for at in timed if any(map(is_period, grid[at].sample()))]
     if not (candidates := whole or dated[:1] or timed[:1]):
         raise InputError(

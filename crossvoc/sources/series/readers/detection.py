@@ -29,12 +29,13 @@ from crossvoc.sources.series.readers.grid import Grid, grid_of_rows, grid_of_tex
 from crossvoc.sources.series.readers.headers import find_header
 from crossvoc.sources.series.readers.json_rows import observation_rows
 from crossvoc.sources.series.readers.sheet_layout import (
-    SECOND_WITHIN,
-    several_tables,
-    with_its_year,
+    LOOKAHEAD,
+    dated_by_name,
+    has_several_tables,
+    split_tables,
     without_margin,
 )
-from crossvoc.sources.series.tidy import Labels, TidyTable, stem
+from crossvoc.sources.series.tidy import TidyTable, stem
 
 EXPECTED = (
     "Expected series: a table with periods in a column or across its header, SDMX-CSV, SDMX-ML, "
@@ -127,7 +128,7 @@ class Reader:
         passed: dict[str, InputError | None] = {}
         for sheet in sheets(member, delimiter, notes=self.notes):
             if member.suffix in SPREADSHEET_SUFFIXES:
-                sheet = with_its_year(without_margin(sheet))
+                sheet = dated_by_name(without_margin(sheet))
             if sheet.name in eurostat.OTHER_SHEETS and not found:
                 head = list(sheet.rows)
                 if any("Eurostat" in cells or "Dimension" in cells for _, cells in head):
@@ -170,16 +171,22 @@ class Reader:
 
     def _sheet(self, member: Member, sheet: Sheet, delimiter: str | None) -> Iterator[TidyTable]:
         """Each table of a sheet. A further one with a title of its own gets a number."""
-        head = list(islice(sheet.rows, SECOND_WITHIN))
+        head = list(islice(sheet.rows, LOOKAHEAD))
         names = self._names(head[:HEADER_WITHIN])
         header = find_header(names) if _format_row(names) is None else None
-        if not (parts := several_tables(head, sheet.rows, header.at) if header else []):
+        if not (header and has_several_tables(head, header.at)):
             yield from self._table(member, Sheet(sheet.name, chain(head, sheet.rows)), delimiter)
-        titles: list[Labels] = []
-        for rows in parts:
-            for table in self._table(member, Sheet("", iter(rows)), delimiter, is_whole=False):
-                titles += [table.title] * (table.title not in titles)
-                table.part = titles.index(table.title)
+            return
+        numbers: dict[str, int] = {}
+        for rows in split_tables([*head, *sheet.rows], header.at):
+            try:
+                read = list(self._table(member, Sheet("", iter(rows)), delimiter, is_whole=False))
+            except InputError:
+                read = []
+            if not read:
+                self.notes.add("tables that hold no series", rows[0][0], rows[0][1][0][:40])
+            for table in read:
+                table.part = numbers.setdefault(table.title.get("", ""), len(numbers))
                 yield table
 
     def _table(

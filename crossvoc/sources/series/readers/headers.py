@@ -170,7 +170,10 @@ def _first_dated_row(head: Sequence[Cells]) -> int | None:
         return None
     first = rows[0]  # a period that cannot be read, such as "Stub year 2020", is no header
     while (
-        first > 1 and _A_YEAR.search(head[first - 1][0]) and _has_figures(head[first - 1 : first])
+        first > 1
+        and _width(head[first - 2]) > 1
+        and _A_YEAR.search(head[first - 1][0])
+        and _has_figures(head[first - 1 : first])
     ):
         first -= 1
     return first

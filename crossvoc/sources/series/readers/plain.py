@@ -11,18 +11,18 @@ from crossvoc.files.codes import float_columns, lost_digits, restored, unmarked
 from crossvoc.files.errors import Notes, Place
 from crossvoc.files.tables import header_key
 from crossvoc.sources.observations.numbers import is_missing
-from crossvoc.sources.observations.periods import in_form, is_period
+from crossvoc.sources.observations.periods import as_frequency
 from crossvoc.sources.observations.series import Category
 from crossvoc.sources.series.readers import body, publishers
 from crossvoc.sources.series.readers.asides import cite, read_asides
-from crossvoc.sources.series.readers.columns import ColumnRoles, sort_columns
+from crossvoc.sources.series.readers.columns import CALENDAR_YEAR, ColumnRoles, sort_columns
 from crossvoc.sources.series.readers.dependencies import Dimension, Structure, find_structure
 from crossvoc.sources.series.readers.former_keys import FormerKeys, column_names
 from crossvoc.sources.series.readers.grid import Column, Grid, Integers
 from crossvoc.sources.series.readers.headers import ColumnHeader, Header
 from crossvoc.sources.series.roles import form_named, is_scale, role
 from crossvoc.sources.series.tidy import Draft, Rows, TidyTable
-from crossvoc.thesauri.places import currency_name
+from crossvoc.thesauri.places import currency_name, place_of_name
 
 _FRED_ID = re.compile(r"[A-Z][A-Z0-9_]+")
 _CODE_AND_LABEL = re.compile(r"([A-Z0-9_]+): ?(\S.*)", re.DOTALL)
@@ -37,6 +37,8 @@ _OF_THE_TABLE = {
     "frequency",
     "skip",
 }
+_VOLUME = re.compile(r"(?i)vol(?:ume|umen|\.)?|market cap\.?")
+_SCALED, _POWERS = re.compile(r"(?<=\d)[KMB]$"), {"K": "e3", "M": "e6", "B": "e9"}
 _BOOLEANS = {"true": "e", "false": ""}  # in a column that asks whether a value is estimated
 
 
@@ -52,11 +54,12 @@ def read_table(
     file = table.place.file
     saved = [grid.restore(at, unmarked) for at in range(len(grid.columns))]
     grid, footer = body.without_footer(grid, file, notes)
+    _scale_volumes(grid, header.names)
     columns = sort_columns(table.place, header.names, grid, coded)
     grid, subheadings = body.with_values(grid, columns, file, notes)
     body.fill_down(grid, columns, file, notes)
     _add_subheadings(grid, columns, subheadings)
-    _in_stated_form(grid, columns, header)
+    _apply_stated_frequency(grid, columns, header)
     if not len(grid := body.with_ids(grid, columns, file, notes)):
         return
     _restore_codes(grid, columns, saved, file)
@@ -112,24 +115,37 @@ def _restore_codes(
         saved[at] |= grid.restore(at, codes.get)
 
 
-def _in_stated_form(grid: Grid, columns: ColumnRoles, header: Header) -> None:
+def _apply_stated_frequency(grid: Grid, columns: ColumnRoles, header: Header) -> None:
     """Under "Quarter", or a row that gives that frequency, 1/2022 and March 2022 are no months."""
     if len(columns.period) == 1:
         at = columns.period[0]
         stated = {form_named(own.stated.get("frequency", "")) for own in header.headings.values()}
         if letter := form_named(columns.header[at]) or (stated.pop() if len(stated) == 1 else ""):
-            grid.restore(at, in_form(grid[at].texts, letter).get)
+            grid.restore(at, as_frequency(grid[at].texts, letter).get)
 
 
 def _add_subheadings(grid: Grid, columns: ColumnRoles, subheadings: Column) -> None:
-    """Subheadings between the rows are a dimension if names recur under them, or all have one."""
+    """Subheadings between the rows are a dimension if they are places, or names recur there."""
     key, at = columns.key() + columns.period, len(columns.header)
-    groups_all = len(subheadings.texts) > 2 and subheadings.filled().all()
-    if groups_all or (len(subheadings.texts) > 1 and grid.distinct(key) < len(grid)):
+    names = (name for column in columns.key() for name in grid[column].sample())
+    are_places = len(subheadings.texts) > 2 and bool(subheadings.filled().all())
+    are_places = are_places and all(map(_is_place, subheadings.texts[1:]))
+    are_places = are_places and not any(map(_is_place, names))  # else they are rows with no values
+    if are_places or (len(subheadings.texts) > 1 and grid.distinct(key) < len(grid)):
         grid[at] = subheadings
-        if not grid.follows(at, key) or (groups_all and grid.follows(at, columns.key())):
+        if not grid.follows(at, key) or (are_places and grid.follows(at, columns.key())):
             columns.header = [*columns.header, "section"]
             columns.dimensions.append(at)
+
+
+def _is_place(name: str) -> bool:
+    return bool(place_of_name(name, ["en", "de", "fr", "es"]))
+
+
+def _scale_volumes(grid: Grid, header: Sequence[str]) -> None:
+    """Markets give a volume as 1.25M. Elsewhere such a letter may be a flag or a unit."""
+    for at in (at for at, name in enumerate(header) if _VOLUME.fullmatch(name)):
+        grid[at] = grid[at].changed(lambda cell: _SCALED.sub(lambda m: _POWERS[m[0]], cell))
 
 
 def _has_fred_ids(columns: ColumnRoles) -> bool:
@@ -221,8 +237,13 @@ class _Maker:
         periods: list[str] = self.periods[order].tolist()
         if self.columns.across:
             above = [self.columns.header[at] for at in values]
-            years_first = -1 if is_period(above[0]) else 1
-            dated = (" ".join((down, own)[::years_first]) for down in periods for own in above)
+            if (
+                self.columns.period
+                and (years := [CALENDAR_YEAR.fullmatch(own) for own in above])[0]
+            ):
+                dated = (f"{year[1]} {part}" for part in periods for year in years if year)
+            else:
+                dated = (f"{year} {part}" for year in periods for part in above)
             periods = list(dated) if self.columns.period else above * len(order)
         flags, lines = [""] * len(cells), grid.lines[order].astype(object).repeat(width).tolist()
         for at, value in enumerate(values):

@@ -8,11 +8,16 @@ from crossvoc.files.patterns import regex
 from crossvoc.files.tables import HEADER_WITHIN, Sheet
 from crossvoc.sources.observations.numbers import is_number
 from crossvoc.sources.observations.periods import is_part, is_period, is_year
+from crossvoc.sources.series.readers.asides import kind_of_label
 from crossvoc.sources.series.roles import role
 
-SECOND_WITHIN = 500  # rows; a table that is longer is a download, and stands alone
+LOOKAHEAD = 500  # rows; a table that is longer is a download, and stands alone
+NEAR_YEARS = 5  # by which a further table may end before the first begins
+FIGURES_WITHIN = 5  # rows below a header
+
 _TIMED = ("period", "year", "part")
 _RECENT_YEAR = regex(r"(?:19|20)\d\d(?![\d.,])")
+_OF_A_PAGE = regex(r"(?i)\b(?:continued|cont'?d|fortsetzung|suite|(?:page|seite) \d+)\b")
 
 
 def without_margin(sheet: Sheet) -> Sheet:
@@ -23,69 +28,85 @@ def without_margin(sheet: Sheet) -> Sheet:
     return Sheet(sheet.name, ((place, cells[margin:]) for place, cells in rows))
 
 
-def with_its_year(sheet: Sheet) -> Sheet:
-    """A sheet that is named for a year, and has only its months, as one table with the others."""
-    rows = list(sheet.rows) if is_year(sheet.name) else None
-    if rows is None:
+def dated_by_name(sheet: Sheet) -> Sheet:
+    """A sheet that is named for a year and has only its months, with that year before each."""
+    if not is_year(sheet.name):
         return sheet
-    head = [cell for _, cells in rows[:HEADER_WITHIN] for cell in cells if cell]
+    rows = list(sheet.rows)
+    head = [(at, c) for _, cells in rows[:HEADER_WITHIN] for at, c in enumerate(cells) if c]
     has_periods = any(
-        role(cell) == "year" or (is_period(cell) and not is_number(cell)) for cell in head
+        role(cell) == "year"
+        or cell == sheet.name
+        or (is_period(cell) and not (at and is_number(cell)))
+        for at, cell in head
     )
-    if has_periods or len(set(filter(is_part, head))) < 3:
+    if has_periods or len({cell for _, cell in head if is_part(cell)}) < 3:
         return Sheet(sheet.name, iter(rows))
     dated = ((at, [f"{sheet.name} {c}" if is_part(c) else c for c in cells]) for at, cells in rows)
     return Sheet("", dated)
 
 
-def several_tables(head: Sequence[Row], rest: Iterator[Row], header: int) -> list[list[Row]]:
-    """The rows of each table with its titles, given where the first has its header.
+def has_several_tables(rows: Sequence[Row], header: int) -> bool:
+    """Whether another table stands below or beside the one whose header is in this row."""
+    return any(_further_headers(rows, header)) or any(_further_columns(rows, header))
 
-    If `head` shows no second table, there are none, and `rest` stays unread.
-    """
-    if not (any(_further_headers(head, header)) or _further_columns(head, header)):
-        return []
-    rows = [*head, *rest]
+
+def split_tables(rows: Sequence[Row], header: int) -> Iterator[list[Row]]:
+    """The rows of each table with its titles, given where the first has its header."""
     headers = [header, *_further_headers(rows, header)]
     starts = [0, *(_first_title(rows, at) for at in headers[1:]), len(rows)]
-    return [
-        table
-        for at, (start, end) in zip(headers, pairwise(starts), strict=True)
-        for table in _side_by_side(rows[start:end], at - start)
-    ]
+    for at, (start, end) in zip(headers, pairwise(starts), strict=True):
+        yield from _side_by_side(rows[start:end], at - start)
 
 
 def _further_headers(rows: Sequence[Row], first: int) -> Iterator[int]:
-    """Those that figures precede. Joined files and printed pages repeat theirs, with its titles."""
+    """The rows that head the tables below the first.
+
+    The same header with no title of its own is no new table: joined files and pages repeat theirs.
+    """
     names, titles = rows[first][1], [cells for _, cells in rows[:first]]
     is_header = _heads_across if any(map(is_period, names)) else _heads_down
     has_figures = False
-    for at, (_, cells) in islice(enumerate(rows), first + 1, len(rows) - 1):
-        if not is_header(cells):
-            has_figures = has_figures or any(map(is_number, cells[1:]))
-        elif has_figures:
-            own = [cells for _, cells in rows[_first_title(rows, at) : at]]
-            is_apart = (
-                own or _line(rows, at) - _line(rows, at - 1) > 1 or cells[0] == names[0] != ""
-            )
-            if is_apart and (cells != names or any(title not in titles for title in own)):
+    for at, (_, cells) in islice(enumerate(rows), first + 1, None):
+        if not is_header(cells, names):
+            has_figures = has_figures or _has_figures(cells)
+        elif has_figures and any(_has_figures(c) for _, c in rows[at + 1 : at + FIGURES_WITHIN]):
+            above = [cells for _, cells in rows[_first_title(rows, at) : at]]
+            is_apart = above or _follows_a_gap(rows, at) or cells[0] == names[0] != ""
+            own = (cells[0] for cells in above if cells not in titles)
+            if is_apart and (cells != names or any(map(_is_title, own))):
                 has_figures = False
                 yield at
 
 
-def _heads_down(cells: list[str]) -> bool:
+def _has_figures(cells: list[str]) -> bool:
+    return any(map(is_number, cells[1:]))
+
+
+def _is_title(line: str) -> bool:
+    return not (_OF_A_PAGE.search(line) or kind_of_label(line.partition(":")[0]))
+
+
+def _heads_down(cells: list[str], first: list[str]) -> bool:
+    """Under "Period type", "Month" is a value and no header."""
     names = list(filter(None, cells))
-    is_timed = len(names) > 1 and any(role(name) in _TIMED for name in names[:3])
+    timed = [at for at, name in enumerate(cells) if role(name) in _TIMED]
+    own = [at for at, name in enumerate(first) if role(name) in _TIMED]
+    is_timed = len(names) > 1 and bool({0, *own}.intersection(timed))
     return is_timed and not any(map(_is_figure_or_period, names))
 
 
-def _heads_across(cells: list[str]) -> bool:
-    """Figures may look like years, but seldom like recent ones in equal steps."""
+def _heads_across(cells: list[str], first: list[str]) -> bool:
+    """Figures may look like years, but seldom like recent ones in a row."""
     numbers = list(filter(is_number, cells))
     if is_period(cells[0]) or not all(map(_RECENT_YEAR.match, numbers)):
         return False
-    steps = {int(b[:4]) - int(a[:4]) for a, b in pairwise(dict.fromkeys(numbers))}
-    return len(set(filter(is_period, cells))) > 1 and any(steps <= {n} for n in (1, -1, 5, 10))
+    steps = {int(b[:4]) - int(a[:4]) for a, b in pairwise(numbers)}
+    own, earlier = ([int(y) for y in _RECENT_YEAR.findall(" ".join(c))] for c in (cells, first))
+    is_near = max(own, default=0) >= min(earlier, default=0) - NEAR_YEARS or not numbers
+    in_a_row = steps in (set(), {1}, {-1}) and is_near
+    are_years = in_a_row or cells[0] == first[0] != "" or cells[1:] == first[1:]
+    return are_years and len(set(filter(is_period, cells))) > 1
 
 
 def _is_figure_or_period(cell: str) -> bool:
@@ -97,26 +118,33 @@ def _first_title(rows: Sequence[Row], header: int) -> int:
     start = header
     while start and not any(map(_is_figure_or_period, rows[start - 1][1][1:])):
         start -= 1
-    apart = (at for at in range(start, header + 1) if _line(rows, at) - _line(rows, at - 1) > 1)
-    return next(apart, start)
+    return next((at for at in range(start, header + 1) if _follows_a_gap(rows, at)), start)
 
 
-def _line(rows: Sequence[Row], at: int) -> int:
-    return rows[at][0].line or 0
+def _follows_a_gap(rows: Sequence[Row], at: int) -> bool:
+    return (rows[at][0].line or 0) - (rows[at - 1][0].line or 0) > 1
 
 
 def _further_columns(rows: Sequence[Row], header: int) -> list[int]:
     """The columns at which a table starts beside another, with periods or row names of its own."""
-    names, below = rows[header][1], [cells for _, cells in rows[header:]]
+    names, body = rows[header][1], [cells for _, cells in rows[header + 1 :]]
+
+    def column(at: int) -> list[str]:
+        return [cells[at] for cells in body if at < len(cells) and cells[at]]
 
     def starts(at: int) -> bool:
-        is_timed = role(names[at]) in _TIMED
-        if is_timed and names[at] == names[0]:
-            return True
-        is_stub = not is_period(names[at]) and all(map(is_period, names[at + 1 : at + 3]))
-        is_apart = not any(cells[at - 1] for cells in below if at <= len(cells))
-        is_table = any(is_period(name) or role(name) in ("period", "year") for name in names[:at])
-        return bool(names[at]) and (is_timed or is_stub) and is_apart and is_table
+        is_apart = not names[at - 1] and not column(at - 1)
+        if role(names[at]) in _TIMED:
+            is_first = is_apart or names[at] == names[0]
+        else:
+            is_first = is_apart and bool(names[at]) and all(map(is_period, names[at + 1 : at + 3]))
+            is_first = is_first and not any(map(_is_figure_or_period, [names[at], *column(at)]))
+        return (
+            is_first
+            and any(is_period(name) or role(name) in ("period", "year") for name in names[:at])
+            and any(_has_figures(cells[:at]) for cells in body)
+            and any(_has_figures(cells[at:]) for cells in body)
+        )
 
     return list(filter(starts, range(2, len(names) - 1)))
 
