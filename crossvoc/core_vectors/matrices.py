@@ -317,6 +317,14 @@ class Matrices(Stored):
         places = self.arrays.get(f"label_languages.{thesaurus}", np.zeros(0, int))
         return [self.space.schemes[place] for place in places.tolist()]
 
+    def budget(self, thesaurus: Scheme, count: int) -> int:
+        """How many candidates, factors or postings a thesaurus gets, where the first gets `count`.
+
+        Searches lean on the most telling one. Each other is mostly a classification, with fewer
+        subjects for a record.
+        """
+        return count // 2 if thesaurus in self.indexed_thesauri[1:] else count
+
     @cached_property
     def indexed_thesauri(self) -> list[Scheme]:
         """The thesauri that training records carry: labelled ones first, then by entropy."""

@@ -45,13 +45,13 @@ class Factors(Stored):
     f = array_field()
 
     @classmethod
-    def of(cls, by_term: Matrix, subjects: Matrix, before: Self | None) -> Self:
+    def of(cls, by_term: Matrix, subjects: Matrix, before: Self | None, kept: int) -> Self:
         """From terms by records and records by concepts, added to the counts of `before`."""
         f, h = by_term @ sparse.by_row(subjects, subjects.data, np.maximum), None
         if before:
             h = sparse.scale_rows(before.z, before.f + SMOOTHING)
             f, h = np.maximum(f + before.f, 0), sparse.with_values(h, np.rint(h.data))
-        h = sparse.top_sum(h, by_term, subjects, KEPT)
+        h = sparse.top_sum(h, by_term, subjects, kept)
         return cls.from_fields(z=sparse.scale_rows(h, 1 / (f + SMOOTHING)), f=f)
 
 
@@ -83,14 +83,14 @@ class Association(BatchTransformer[FactorTables]):
             subjects = matrices.indexed(to)[1]
             both = sparse.transposed(subjects) @ subjects
             both.setdiag(0)
-            wary = 1 / (sparse.frequencies(subjects) + SMOOTHING)
+            wary, kept = 1 / (sparse.frequencies(subjects) + SMOOTHING), matrices.budget(to, KEPT)
             return FactorTables.from_fields(
                 **{
-                    name: Factors.of(terms, new, getattr(old, name, None)).arrays
+                    name: Factors.of(terms, new, getattr(old, name, None), kept).arrays
                     for name, terms in by_term.items()
                 },
-                given=sparse.strongest_in_rows(sparse.scale_rows(both, wary), KEPT),
-                giving=sparse.strongest_in_rows(sparse.scale_columns(both, wary), 2 * KEPT),
+                given=sparse.strongest_in_rows(sparse.scale_rows(both, wary), kept),
+                giving=sparse.strongest_in_rows(sparse.scale_columns(both, wary), 2 * kept),
             )
 
         return by_thesaurus({to: tables(to) for to in matrices.indexed_thesauri})
@@ -104,7 +104,8 @@ class Association(BatchTransformer[FactorTables]):
     def scores(self, batch: Batch, to: Scheme) -> Matrix:
         classes = sparse.scaled(batch.classes, CLASS_WEIGHT)
         terms = sparse.scale_columns(sparse.total(batch["title"], classes), batch.idf)
-        return sparse.top_product(sparse.shares(terms), self.tables(to).anywhere.z, PROPOSED)
+        count = self.matrices.budget(to, PROPOSED)
+        return sparse.top_product(sparse.shares(terms), self.tables(to).anywhere.z, count)
 
     def evidence(self, batch: Batch, candidates: Cells, to: Scheme) -> Evidence:
         tables, found = self.tables(to), Evidence()

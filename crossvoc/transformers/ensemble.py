@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.batch import Batch
@@ -59,6 +60,7 @@ class Perceptron(Stored):
             learning_rate_init=RATE,
             alpha=float(np.clip((DECAY * repeats / (right.sum() + 1)) ** 2, 0.01, 1)),
             random_state=0,
+            shuffle=False,  # the pieces are drawn at random
         )
         rng, late = np.random.default_rng(0), []
         pieces = max(1, len(x) // (STEPS_AT_ONCE * size))
@@ -96,9 +98,22 @@ class Features(NamedTuple):
     names: list[str]
     x: Floats
 
-    def halved(self) -> "Features":
-        """In half precision, and so in half the memory."""
-        return self._replace(x=self.x.clip(-60_000, 60_000).astype(np.float16))
+
+class PackedFeatures(NamedTuple):
+    """`Features` in half the memory, as bfloat16. numpy takes far longer to convert float16."""
+
+    candidates: Cells
+    names: list[str]
+    upper_bits: NDArray[np.uint16]
+
+    @classmethod
+    def of(cls, found: Features) -> Self:
+        rounded = found.x.view(np.uint32) + np.uint32(1 << 15)
+        return cls(found.candidates, found.names, (rounded >> 16).astype(np.uint16))
+
+    def unpacked(self) -> Features:
+        bits = np.left_shift(self.upper_bits, 16, dtype=np.uint32)
+        return Features(self.candidates, self.names, bits.view(np.float32))
 
 
 class _Shortlist(NamedTuple):
@@ -143,7 +158,7 @@ class Ensemble(Stored):
     def fit(
         cls,
         methods: Methods,
-        found: list[Features],
+        found: list[PackedFeatures],
         truth: Matrix,
         to: Scheme,
         schemes: Sequence[Scheme],
@@ -167,16 +182,16 @@ class Ensemble(Stored):
         rng, names = np.random.default_rng(0), np.array(found[0].names)
 
         def sample(examples: Iterable[tuple[Floats, Mask, Floats | float]]) -> tuple[Floats, Mask]:
-            drawn = [(x, own, own | (rng.random(len(own)) < kept)) for x, own, kept in examples]
-            return (
-                np.concatenate([x[rows] for x, _, rows in drawn], dtype=np.float32),
-                np.concatenate([own[rows] for _, own, rows in drawn]),
-            )
+            drawn = [
+                (x[rows], own[rows])
+                for x, own, kept in examples
+                for rows in [own | (rng.random(len(own)) < kept)]
+            ]
+            return np.concatenate([x for x, _ in drawn]), np.concatenate([own for _, own in drawn])
 
-        first = Perceptron.fit(
-            *sample((f.x, own, share) for f, own in zip(found, right, strict=True)), share, repeats
-        )
-        short = [_Shortlist.of(methods, found.pop(0), first, to) for _ in right]
+        every = ((f.unpacked().x, own, share) for f, own in zip(found, right, strict=True))
+        first = Perceptron.fit(*sample(every), share, repeats)
+        short = [_Shortlist.of(methods, found.pop(0).unpacked(), first, to) for _ in right]
         if sum(own[s.chosen].sum() for s, own in zip(short, right, strict=True)) < LEAST_RIGHT:
             return nothing
         second = Perceptron.fit(

@@ -1,5 +1,6 @@
 """How much of each concept's labels a record has: by words, their parts, translations, n-grams."""
 
+from collections.abc import Callable
 from typing import Self
 
 import numpy as np
@@ -102,13 +103,13 @@ class LabelCoverage(Stored):
             statistics=np.array([weights, *traits, *statistics], np.float32).T.copy(),
         )
 
-    def scores(self, batch: Batch) -> Matrix:
+    def scores(self, batch: Batch, budget: Callable[[int], int]) -> Matrix:
         """The share of the best label that each row has, cubed; a query's, times its own share."""
         seen = sparse.total(
             self._translated(batch), sparse.scaled(sparse.binary(batch["text"]), IN_TEXT)
         )
-        by_words = sparse.top_product(_at_most_one(seen), self.by_word, BY_WORDS)
-        by_grams = sparse.top_product(sparse.binary(batch["grams"]), self.by_gram, BY_GRAMS)
+        by_words = sparse.top_product(_at_most_one(seen), self.by_word, budget(BY_WORDS))
+        by_grams = sparse.top_product(sparse.binary(batch["grams"]), self.by_gram, budget(BY_GRAMS))
         rows = np.concatenate([sparse.row_numbers(by_words), sparse.row_numbers(by_grams)])
         labels = np.concatenate([by_words.indices, by_grams.indices])
         covered = np.concatenate([by_words.data, 0.9 * by_grams.data]) ** SHARPNESS

@@ -1,6 +1,7 @@
 """What the thesauri themselves say: labels, USE references, and broader and narrower concepts."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import permutations
 
 import numpy as np
@@ -66,7 +67,7 @@ class Labels(BatchTransformer[LabelCoverage]):
                 yield Edge(one, other, 0.15)
 
     def scores(self, batch: Batch, to: Scheme) -> Matrix:
-        return self.tables(to).scores(batch)
+        return self.tables(to).scores(batch, partial(self.matrices.budget, to))
 
     def evidence(self, batch: Batch, candidates: Cells, to: Scheme) -> Evidence:
         return self.tables(to).evidence(batch, candidates, self.matrices.labels.of_subjects)

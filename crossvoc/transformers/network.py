@@ -100,7 +100,8 @@ class Network(BatchTransformer[Outputs]):
                 yield Edge(source, target, 0.5 * trust, inferred=True)
 
     def scores(self, batch: Batch, to: Scheme) -> Matrix:
-        tables, best = self.tables(to), sparse.top_in_rows(self._cosines(batch, to), PROPOSED)
+        tables = self.tables(to)
+        best = sparse.top_in_rows(self._cosines(batch, to), self.matrices.budget(to, PROPOSED))
         powers, concepts = np.exp(towers.SHARPNESS * best.data), tables.concepts[best.indices]
         return sparse.shares(sparse.compressed(powers, concepts, best.indptr, len(tables.places)))
 

@@ -64,9 +64,8 @@ class Neighbourhood(Stored):
             keys = np.append(old.keys[kept], keys)
             subjects = sparse.vstack([old.subjects[kept], subjects])
             postings = sparse.hstack([old.postings[:, kept], postings])
-        return cls.from_fields(
-            subjects=subjects, keys=keys, postings=sparse.strongest_in_rows(postings, POSTINGS)
-        )
+        postings = sparse.strongest_in_rows(postings, matrices.budget(to, POSTINGS))
+        return cls.from_fields(subjects=subjects, keys=keys, postings=postings)
 
 
 class Similarity(BatchTransformer[Neighbourhood]):
@@ -91,7 +90,9 @@ class Similarity(BatchTransformer[Neighbourhood]):
 
     def scores(self, batch: Batch, to: Scheme) -> Matrix:
         votes = _votes(self._nearest(batch, to))
-        return sparse.top_product(votes, self.tables(to).subjects, PROPOSED)
+        return sparse.top_product(
+            votes, self.tables(to).subjects, self.matrices.budget(to, PROPOSED)
+        )
 
     def evidence(self, batch: Batch, candidates: Cells, to: Scheme) -> Evidence:
         near, subjects = self._nearest(batch, to), self.tables(to).subjects

@@ -20,7 +20,7 @@ from crossvoc.core_vectors.term_space import TermSpace
 from crossvoc.core_vectors.term_vector import Scheme, TermVector, language_of
 from crossvoc.files.arrays import Arrays, load_arrays, nest, part, save_arrays
 from crossvoc.thesauri.thesaurus import Thesauri
-from crossvoc.transformers.ensemble import Ensemble, Features, chunks, features_of
+from crossvoc.transformers.ensemble import Ensemble, PackedFeatures, chunks, features_of
 from crossvoc.transformers.examples import Examples, HeldOut, alone, examples_of
 from crossvoc.transformers.mapper import Measured
 from crossvoc.transformers.model import Model, ModelSummary, transformer_arrays
@@ -174,10 +174,10 @@ def _taught(matrices: Matrices, thesauri: Thesauri, folder: Path, earlier: Learn
 def _fitted(trial: Model, examples: Mapping[Scheme, Examples]) -> tuple[Arrays, Validation | None]:
     """An ensemble for each thesaurus with examples, and the validation set of the first."""
 
-    def evidence(to: Scheme) -> list[Features]:
+    def evidence(to: Scheme) -> list[PackedFeatures]:
         batch, methods = examples[to].batch.showing(examples[to].schemes), trial.methods(to)
         return in_parallel(
-            lambda rows: features_of(methods, batch.select(rows), to).halved(),
+            lambda rows: PackedFeatures.of(features_of(methods, batch.select(rows), to)),
             chunks(len(batch)),
             least=8,
         )

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 
-from crossvoc.transformers.ensemble import Ensemble, Perceptron
+from crossvoc.transformers.ensemble import Ensemble, Features, PackedFeatures, Perceptron
 
 
 def method(trust, scores):
@@ -51,3 +51,11 @@ def test_it_is_true_too_where_easy_wrong_candidates_were_left_out_more_often():
 def test_evidence_beyond_what_it_has_seen_counts_as_the_nearest_that_it_has(perceptron):
     far, near = perceptron(np.float32([[1e6, 0], [104, 0]]))
     assert far == pytest.approx(near, abs=0.01)
+
+
+def test_packed_evidence_is_rounded_to_eight_binary_digits():
+    x = np.float32([[0, 1, -2.5, 257.5], [1 + 2**-9, 1 + 3 * 2**-9, -1e30, 2**-20]]).T
+    found = PackedFeatures.of(Features(None, ["a", "b"], x)).unpacked().x
+    assert found.T.ravel().tolist() == pytest.approx(
+        [0, 1, -2.5, 258, 1, 1 + 2**-7, -1e30, 2**-20], rel=1e-3
+    )
