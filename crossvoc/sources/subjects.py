@@ -7,7 +7,7 @@ from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.files.errors import Notes, suggestion
 from crossvoc.sources.record import Record
 from crossvoc.thesauri.codes import CodeList, Supplement
-from crossvoc.thesauri.spelling import broader_headings, is_placeholder
+from crossvoc.thesauri.spelling import broader_headings, is_placeholder, is_words
 from crossvoc.thesauri.thesaurus import Thesaurus
 
 
@@ -23,16 +23,25 @@ class SubjectResolver:
         """For each scheme, how many subjects resolved and how many were written."""
 
     def resolve(self, record: Record) -> Record:
-        """The record with concept ids, each once. What does not resolve is left out and noted."""
-        subjects = {}
+        """The record with concept ids, each once.
+
+        What does not resolve is noted. If it is words, it joins the text, as a keyword would.
+        """
+        subjects, keywords = {}, list[str]()
         for scheme, written in record.subjects.items():
             if scheme not in self._thesauri:
                 self._undeclared(scheme, record)
-            elif ids := self._ids(scheme, written, record):
+            elif ids := self._ids(scheme, written, record, keywords):
                 subjects[scheme] = ids
+        if keywords and not record.series:
+            parts = filter(None, [record.text.get(record.language), "; ".join(keywords)])
+            record = replace(record, text={**record.text, record.language: "\n".join(parts)})
         return record if subjects == record.subjects else replace(record, subjects=subjects)
 
-    def _ids(self, scheme: Scheme, written: tuple[str, ...], record: Record) -> tuple[str, ...]:
+    def _ids(
+        self, scheme: Scheme, written: tuple[str, ...], record: Record, keywords: list[str]
+    ) -> tuple[str, ...]:
+        """Adds the words that name no concept to `keywords`."""
         known = self._known.setdefault(scheme, {})
         ids: list[str] = []
         resolved, total = self.tally.get(scheme, (0, 0))
@@ -44,6 +53,8 @@ class SubjectResolver:
                 resolved += 1
             else:
                 self._unresolved(scheme, subject, record)
+                if is_words(subject) and not is_placeholder(subject):
+                    keywords.append(subject)
         self.tally[scheme] = resolved, total + len(written)
         return tuple(dict.fromkeys(ids))
 

@@ -1,5 +1,6 @@
 """The hierarchy that notations and subdivided headings imply, added to a list of concepts."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -9,6 +10,8 @@ from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.thesauri import spelling
 from crossvoc.thesauri.notations import Classification, Span, classification_of, span_of
 from crossvoc.thesauri.thesaurus import Concept, Thesaurus
+
+LONGEST_NUMBER = 20  # digits
 
 
 def with_implied_links(scheme: Scheme, concepts: Sequence[Concept]) -> list[Concept]:
@@ -23,7 +26,35 @@ def with_implied_links(scheme: Scheme, concepts: Sequence[Concept]) -> list[Conc
                 headings.setdefault(spelling.heading_key(labels[0]), concept.id)
     linked = [_under_heading(concept, headings) for concept in concepts] if headings else concepts
     kind = classification_of(scheme, (concept.notation for concept in concepts))
-    return _Tree(kind, linked, Thesaurus.of(scheme, ())).completed() if kind else list(linked)
+    if kind:
+        return _Tree(kind, linked, Thesaurus.of(scheme, ())).completed()
+    return list(linked) if any(concept.broader for concept in linked) else _nested(linked)
+
+
+def _nested(concepts: Sequence[Concept]) -> list[Concept]:
+    """Each concept below the one whose code its own extends: 2.1 below 2, and 221 below 22.
+
+    Digits with no point count only in a list that has each code right after those that it extends,
+    which running numbers do not.
+    """
+    ids = {c.notation.rstrip("."): c.id for c in concepts if c.notation}
+    parents, path = {}, list[str]()
+    numbers = {int(code) for code in ids if code.isdecimal() and len(code) < LONGEST_NUMBER}
+    is_running = len(numbers) > max(numbers, default=0) / 2
+    for code in ids:
+        path = [each for each in path if code.startswith(each)]
+        if (above := code.rpartition(".")[0]) in ids:
+            parents[code] = above
+        elif path and not is_running and re.fullmatch(r"\.?\d{1,2}", code[len(path[-1]) :]):
+            parents[code] = path[-1]
+        path.append(code)
+    if 2 * len(parents) < len(ids) or len(set(parents.values())) < 2:
+        return list(concepts)
+    return [
+        replace(c, broader=(ids[parents[code]],)) if code in parents else c
+        for c in concepts
+        for code in [c.notation.rstrip(".")]
+    ]
 
 
 def with_implied_concepts(added: Sequence[Concept], file: Thesaurus) -> list[Concept]:

@@ -7,9 +7,14 @@ from functools import cached_property
 from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.core_vectors.vocabulary import Strings
 from crossvoc.files.arrays import Arrays, part
+from crossvoc.files.patterns import regex
 from crossvoc.thesauri import spelling
 from crossvoc.thesauri.notations import Classification, classification_of
 from crossvoc.thesauri.packing import Key, key_hash
+
+SHORTEST_BARE = 3  # digits of a code that is written without its points
+
+_CODE_IN_BRACKETS = regex(r"(.{1,200}?) ?[(\[]([^\s()\[\]]+)[)\]]")
 
 
 class Index:
@@ -58,6 +63,7 @@ class Index:
             self._by_code(code)
             or self._behind_prefix(code)
             or self._by_code_and_label(written)
+            or self._by_path(written)
             or self._without_subheading(written)
         )
 
@@ -122,7 +128,8 @@ class Index:
         if number and code.replace(",", ".") in (number, f"{number}.0"):
             found += self._look_up(Key.NUMBER, number)
         # Where codes have points, a point in another place makes another code: 1.2 is not 12.
-        if not ("." in code and self.view["flags.points"][0]):
+        # Nor does anybody write so short a code without its point.
+        if not (("." in code or len(code) < SHORTEST_BARE) and self.view["flags.points"][0]):
             found += self._look_up(Key.BARE_CODE, spelling.bare_key(code))
         return (
             found
@@ -133,7 +140,9 @@ class Index:
     def _in_section(self, letter: str, code: str) -> Sequence[int]:
         """C2822 is 28.22, unless the thesaurus files that under another section than C."""
         found = []
-        for row in self._look_up(Key.BARE_CODE, spelling.bare_key(code)) if letter else ():
+        for row in (
+            self._look_up(Key.BARE_CODE, spelling.bare_key(code)) if letter and code[1:] else ()
+        ):
             above = {self.notations[at].upper() for at in self.walk("broader", [row])}
             if letter.upper() in above or not any(map(str.isalpha, above)):
                 found.append(row)
@@ -144,10 +153,26 @@ class Index:
         return (self.by_uri(rest) or self.exact_code(rest) or self._by_code(rest)) if rest else []
 
     def _by_code_and_label(self, written: str) -> Sequence[int]:
-        """The concept of a text such as "56.30 Wasserbau", if code and label agree on it."""
-        code, _, label = written.partition(" ")
-        named = {self.view["labels.owners"][at] for at in self.by_label(label)}
-        return [row for row in self.exact_code(code.rstrip(":")) if row in named]
+        """The concept of "56.30 Wasserbau" or "Wasserbau (56.30)", if code and label agree."""
+        text = " ".join(written.split())
+        pairs = [text.partition(" ")[::2]]
+        pairs += [(last[2], last[1])] if (last := _CODE_IN_BRACKETS.fullmatch(text)) else []
+        return [
+            row
+            for code, label in pairs
+            for row in self.exact_code(code.strip(":()[]"))
+            if row in self._labelled(label)
+        ]
+
+    def _labelled(self, label: str) -> set[int]:
+        return {self.view["labels.owners"][at] for at in self.by_label(label)}
+
+    def _by_path(self, written: str) -> Sequence[int]:
+        """The concept of "Furniture > Chairs": the last step, if it lies below the one before."""
+        *above, last = written.split(">")
+        parents = self._labelled(above[-1]) if above else set()
+        below = self._labelled(last) if parents else ()
+        return sorted(row for row in below if not parents.isdisjoint(self.walk("broader", [row])))
 
     def _without_subheading(self, written: str) -> Sequence[int]:
         """MEDLINE writes "*Asthma/drug therapy" for MeSH."""

@@ -181,7 +181,7 @@ class Interpreter:
         meant += concepts.neighbours(mapper, meant)
         likely = [term for term in meant if term.weight >= LIKELY]
         banned = frozenset(mapper.decisions.rejected([*typed, *likely])).union(removed)
-        words, corrections = self.wording.slots(typed, banned)
+        words, corrections = self.wording.slots(typed, banned | self.rejected_words(typed))
         meant = concepts.flat(concepts.by_scheme(concepts.without(meant, banned)))
         beside = (
             concepts.companions(mapper.matrices, meant)
@@ -200,6 +200,22 @@ class Interpreter:
             corrections=corrections,
             companions=tuple(concepts.without(mapper.decisions.cleared(meant, beside), banned)),
         )
+
+    def rejected_words(self, typed: TermVector) -> frozenset[Key]:
+        """The one-word labels, in other languages, of what was rejected for a text's concepts.
+
+        A concordance's pairs teach translations, which must not outlive a pair's rejection.
+        """
+        decisions, thesauri = self.mapper.decisions, self.mapper.thesauri
+
+        def words(keys: Iterable[Key]) -> set[Key]:
+            known = (thesauri[s][id] for s, id in keys if s in thesauri and id in thesauri[s])
+            labels = (item for concept in known for item in concept.labels.items())
+            vectors = (analyzer(code).vector(text) for code, own in labels for text in own)
+            return {v.terms[0][:2] for v in vectors if len(v) == 1 and v.scheme != typed.scheme}
+
+        named = [term[:2] for term in self.named(typed)] if decisions.with_rejections() else []
+        return frozenset(words(set().union(*map(decisions.rejected_for, named))) - words(named))
 
     def _labels(self, named: Sequence[Term], language: str) -> TermVector:
         labels = (self.mapper.thesauri[c.scheme].label(c.id, language) for c in named)

@@ -166,7 +166,8 @@ class Operands:
         typed, slots = meaning.typed, meaning.words
         if (typed.text, meaning.language) != (word.text, language) or meaning.banned:
             typed = wording.typed(word.text, language)
-            slots = wording.slots(typed, self._removed, guesses=False)[0]
+            barred = self._interpreter.rejected_words(typed).union(self._removed)
+            slots = wording.slots(typed, barred, guesses=False)[0]
         stand_ins = _stand_ins(slots.values(), self._mapper.matrices.space)
         met = self._word(typed.text, word.field, analyzer(language), stand_ins)
         if typed.text == word.text:

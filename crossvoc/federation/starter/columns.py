@@ -73,7 +73,7 @@ _SIGNS = (
         "record|catalog",
     ),
     _Sign("title", "title|titel|titre|t[ií]tulo", bool),
-    _Sign("title", r"^(object|item|study|project|data ?set) name$", _vary),
+    _Sign("title", r"^(object|item|study|project|data ?set) name$|^(objekt)?bezeichnung$", _vary),
     _Sign("title", r"^(variable )?label$", lambda cells: len(set(cells)) == len(cells)),
     _Sign(
         "text",
@@ -156,7 +156,8 @@ def _id(columns: Sequence[_Column], rows: int) -> dict[str, str]:
     ids = (column for column in columns if column.field in ("id", "label"))
     if any(len(set(column.cells)) >= FEW_REPEATS * rows for column in ids):
         return {}
-    numbering = (c for c in _unknown(columns) if c.says(_NUMBERED) and len(set(c.cells)) == rows)
+    free = (column for column in columns if column.field in (None, "call_number"))
+    numbering = (c for c in free if c.says(_NUMBERED) and len(set(c.cells)) == rows)
     return {column.header: "id" for column in islice(numbering, 1)}
 
 

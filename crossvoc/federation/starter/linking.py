@@ -20,6 +20,11 @@ _SAYS_SUBJECTS = re.compile(
     r"class(es|ification)?|categor(y|ies)|descriptors?|headings?|labels?|themes?|notations?|klassifikation|"
     r"kategorien?|systematik|sachgruppen?|deskriptoren|dewey|" + "|".join(VOCABULARIES)
 )
+_SAYS_AMOUNT = re.compile(
+    r"quantity|qty|count|copies|box|pages|age|price|size|volume|issue|wave|anzahl|menge|karton|band"
+)
+_EDITION = re.compile(r"([^\W\d_]{3,})[\W_]*(?:rev\w*\W*)??(\d+)")
+_SAYS_PLACE = re.compile(r"level|code|class|subject|topic|keyword")  # "Subject 2" is a second one
 _FILLERS = {*OF_CONCORDANCES, "to", "map"}
 
 
@@ -75,23 +80,32 @@ class FoundThesauri:
     def named(self, header: str) -> str | None:
         return next((name for name in self.known if header_key(name) == header_key(header)), None)
 
-    def fitting(self, values: Sequence[str], besides: str = "") -> str | None:
-        """The vocabulary that knows most of the values, if it knows enough."""
+    def fitting(self, values: Sequence[str], header: str = "", besides: str = "") -> str | None:
+        """The vocabulary that knows most of the values, if it knows enough.
+
+        It is no other edition than `header` names, since editions share most of their codes.
+        """
         sample = values[:: len(values) // SAMPLE + 1]
         enough = ENOUGH_NUMBERS if all(map(str.isdecimal, sample)) else ENOUGH
         known = {
             name: sum(bool(thesaurus.resolve(value)) for value in sample)
             for name, thesaurus in self.known.items()
-            if name != besides
+            if name != besides and not _are_editions(name, header)
         }
         best = max(known, key=known.__getitem__, default=None)
         return best if best and known[best] >= max(enough * len(sample), 1) else None
 
     def of_column(self, header: str, values: Sequence[str]) -> str | None:
         counts_up = list(values) == [str(n) for n in range(1, len(values) + 1)]
-        if found := self.named(header) or (None if counts_up else self.fitting(values)):
+        is_amount = counts_up or (
+            all(map(str.isdecimal, values)) and any(map(_SAYS_AMOUNT.fullmatch, words_of(header)))
+        )
+        if found := self.named(header) or (None if is_amount else self.fitting(values, header)):
             return found
-        if any(map(_SAYS_SUBJECTS.fullmatch, [header_key(header), *words_of(header)])):
+        is_edition = any(_are_editions(name, header) for name in self.known)
+        if is_edition or any(
+            map(_SAYS_SUBJECTS.fullmatch, [header_key(header), *words_of(header)])
+        ):
             return self.add_codes(header, values)
         return None
 
@@ -113,7 +127,19 @@ class FoundThesauri:
     def _side(self, hint: str, values: list[str], opposite: list[str], other: str) -> str:
         if other and self.fitting(values) == other != self.fitting(opposite):
             values = opposite  # the file is stated the other way round than its name
-        fitting = self.fitting(values, besides=other)
-        editions = [re.findall(r"\d{4}", name) for name in (hint, fitting or "")]
-        another_edition = all(editions) and editions[0] != editions[1]  # they share most codes
-        return fitting if fitting and not another_edition else self.add_codes(hint, values)
+        return self.fitting(values, hint, besides=other) or self.add_codes(hint, values)
+
+
+def _are_editions(one: str, other: str) -> bool:
+    """Whether two names have different years, or one word with different numbers.
+
+    >>> [_are_editions("nace1", n) for n in ("NACE Rev. 2", "NACE Rev. 1.1", "Class 2", "nace")]
+    [True, False, False, False]
+    """
+    years = [re.findall(r"\d{4}", name) for name in (one, other)]
+    if all(years):
+        return years[0] != years[1]
+    first, second = (_EDITION.match(name.lower()) for name in (one, other))
+    if not (first and second) or first[1] != second[1] or _SAYS_PLACE.fullmatch(first[1]):
+        return False
+    return not (first[2].endswith(second[2]) or second[2].endswith(first[2]))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from crossvoc.federation.inspection import Role, collection_of, empty_thesauri
@@ -29,6 +29,7 @@ from crossvoc.thesauri.concordance import Rule
 from crossvoc.thesauri.formats.concept_tables import LEVELS, level_columns
 from crossvoc.thesauri.formats.detection import RDF, FileFormat, format_of, opening
 from crossvoc.thesauri.formats.headers import is_words, words_of
+from crossvoc.thesauri.formats.mapping_tables import paired_layout
 from crossvoc.thesauri.formats.roles import relation_of
 from crossvoc.thesauri.reading import read_rules, read_thesaurus
 
@@ -51,8 +52,10 @@ _OF_CONCEPTS |= {
     "begriff",
     "deskriptor",
     "oberbegriff",
+    "broaderterm",
 }
 _OF_TEXTS = {"text", "abstract", "body", "content", "question"}
+_OF_ITEMS = re.compile(r"(accession|object|inventory)(number|no)|inventarnummer|variablename")
 _TREES = FileFormat.JSON_TREE, FileFormat.XML_TREE
 _SIDES = ({"source", "target"}, {"from", "to"}, {"subject", "object"}, {"old", "new"})
 
@@ -199,10 +202,10 @@ def _head(member: Member) -> tuple[list[str], list[list[str]]]:
         keys = list(dict.fromkeys(key for key, _ in pairs if key not in nested))
         return keys, [[plain(value.get(key)) for key in keys] for value in objects]
     if member.suffix in TABLE_SUFFIXES | {".txt"}:
-        for table in tables(
-            member, [*FIELD_OF, *_OF_CONCEPTS, *LEVELS, "source", "target", "subject_id"]
-        ):
-            return table.header, [cells for _, cells in islice(table.rows, SAMPLE)]
+        known = [*FIELD_OF, *_OF_CONCEPTS, *LEVELS, "source", "target", "subject_id"]
+        for first in (sheets := tables(member, known)):
+            alike = chain([first], (table for table in sheets if table.header == first.header))
+            return first.header, [cells for t in alike for _, cells in islice(t.rows, SAMPLE)]
     return [], []
 
 
@@ -231,7 +234,24 @@ def _roles(member: Member, headers: list[str], rows: list[list[str]]) -> Iterato
     elif _names_values(headers) or _holds_figures(headers, rows):
         yield "series"
     else:
+        is_named = set(words_of(Path(member.name).name)) & OF_CONCORDANCES
+        if (is_named and len(headers) == 2) or _has_two_sides(headers, rows):
+            yield "concordance"
         yield from _table_roles(headers, rows)
+
+
+def _has_two_sides(headers: list[str], rows: list[list[str]]) -> bool:
+    """Whether a table has two columns of codes and their titles, or else a relation or a remark."""
+    if layout := paired_layout(headers):
+        sides = [layout["source"], layout["target"]]
+        stems = [set(words_of(headers[at])) - _OF_CONCEPTS - {"id"} for at in sides]
+        is_coded = not any(is_words(cells[at]) for cells in rows for at in sides)
+        return is_coded and all(stems) and not any(map(series_role, headers))
+    if len(headers) != 3 or any(map(series_role, headers[:2])):
+        return False
+    is_coded = not any(is_words(cell) for cells in rows for cell in cells[:2])
+    is_related = header_key(headers[2]) in ("relation", "match", "matchtype")
+    return is_related or (is_coded and series_role(headers[2]) == "remark")
 
 
 def _names_concepts(keys: set[str]) -> bool:
@@ -247,8 +267,12 @@ def _table_roles(headers: list[str], rows: list[list[str]]) -> Iterator[Role]:
     fields = {FIELD_OF.get(header_key(header)) for header in headers}
     words = {word for header in headers for word in (*words_of(header), header_key(header))}
     codes_only = not any(is_words(cell) for cells in rows for cell in cells[:2])
+    # A further column such as "Location code" does not make a list of concepts.
+    naming = {*map(header_key, headers), *(word for h in headers[:2] for word in words_of(h))}
     of_records = (
-        fields & {"authors", "doi", "isbn", "subjects", "keywords"}
+        any(_OF_ITEMS.fullmatch(header_key(header)) for header in headers)
+        or fields & {"authors", "doi", "isbn"}
+        or (fields & {"subjects", "keywords"} and "broaderterm" not in words)
         or ({"title", "text"} <= fields and not words & {"broader", "parent", "notation"})
         or (words & _OF_TEXTS and not words & (_OF_CONCEPTS - {"label"}))
     )
@@ -262,7 +286,7 @@ def _table_roles(headers: list[str], rows: list[list[str]]) -> Iterator[Role]:
         codes_only and rows and not fields & {"title", "id"}
     ):
         yield "concordance"
-    if of_records or "year" in fields or (fields & {"title", "text"} and not words & _OF_CONCEPTS):
+    if of_records or "year" in fields or (fields & {"title", "text"} and not naming & _OF_CONCEPTS):
         yield "records"
     elif words & _OF_CONCEPTS or _is_a_code_and_its_label(headers):
         yield "thesaurus"

@@ -31,7 +31,8 @@ def write_starter(
     if not any(entry.section == "sources" for entry in starter.entries):
         remedy = "Put records (CSV, Excel, JSON, MARC), series or documents (PDF, Word, ...) there."
         problem = f"There is nothing to search in {folder.absolute()}. {remedy}"
-        raise CrossvocError("\n".join([problem, *starter.left_out]))
+        others = (f"Found: [{e.section}.{e.name}]" for e in starter.entries)
+        raise CrossvocError("\n".join([problem, *others, *starter.left_out]))
     write_atomically(file, "\n".join(_lines(starter)).encode(errors="replace") + b"\n")
     return starter
 

@@ -47,7 +47,8 @@ HEADERS = {
     "first_page": "firstpage startpage",
     "last_page": "lastpage endpage",
     "edition": "edition auflage",
-    "call_number": "callnumber shelfmark signatur cote itemcallnumber",
+    "call_number": "callnumber shelfmark signatur cote itemcallnumber accessionnumber "
+    "objectnumber inventorynumber inventarnummer",
     "table": "table",
 }
 # These name a work, which may have several rows. So they are ids only as far as they are unique.

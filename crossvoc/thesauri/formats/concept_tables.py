@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -13,8 +14,22 @@ from crossvoc.files.margins import without_margins
 from crossvoc.files.members import Member
 from crossvoc.files.tables import TOO_WIDE, Table, header_key, sheets, tables
 from crossvoc.thesauri.formats.facts import Fact, Facts
-from crossvoc.thesauri.formats.headers import data_rows, note_unused, renamed, unbracketed
-from crossvoc.thesauri.formats.roles import RANKS, ROLES, known_name, read_cell, relation_of
+from crossvoc.thesauri.formats.headers import (
+    data_rows,
+    is_words,
+    note_unused,
+    renamed,
+    unbracketed,
+    words_of,
+)
+from crossvoc.thesauri.formats.roles import (
+    RANKS,
+    ROLES,
+    known_name,
+    language_named,
+    read_cell,
+    relation_of,
+)
 from crossvoc.thesauri.spelling import is_uri
 
 SAMPLE_ROWS = 200  # enough to tell the column of codes from those of the groups above them
@@ -23,6 +38,12 @@ _LEVEL_WORDS = ("level", "ebene", "niveau", "nivel", "tier", "lvl")
 _LEVEL = re.compile(rf"(\D*?)(?:{'|'.join(_LEVEL_WORDS)})(\d)(\D*)")
 LEVELS = [f"{word}{number}" for word in _LEVEL_WORDS for number in (1, 2)]
 """Headers by which a table with a column for each level is known."""
+_GROUP = re.compile(
+    r"(sub|main|haupt|unter)?(category|group|class|section|division|facet|kategorie|gruppe|klasse)"
+)
+# For each label, the different values in an unnamed column of codes. A row for each synonym lowers
+# that, and so does a slip; a column of words is more likely one of groups.
+MOST_OWN_CODES, MOST_OWN_WORDS = 0.3, 0.9
 _NETS = ("net", "subnet", "subsubnet")
 _CODE = re.compile(r"\w+://\S+|\w[\w./-]*( [0-9][\w.]*)?")
 
@@ -38,15 +59,20 @@ _RELATION, _OBJECT = _ConceptColumn("relation"), _ConceptColumn("object")
 
 def read_concepts(member: Member, facts: Facts, columns: Mapping[str, str]) -> None:
     unread: list[Table] = []
-    before = len(facts.declared)
+    before, earlier = len(facts.declared), dict[str, str]()
     for table in tables(member, [*ROLES, *LEVELS, *columns, *filter(None, columns.values())]):
         if table.sheet and columns and not table.recognised:
             unread.append(table)
-        elif levels := level_columns(header := renamed(table, columns)):
-            _read_paths(table, header, levels, facts)
-        elif layout := _layout(table, header, head := list(islice(table.rows, SAMPLE_ROWS))):
+            continue
+        header, head = renamed(table, columns), list(islice(table.rows, SAMPLE_ROWS))
+        rows: Iterable[Row] = chain(head, table.rows)
+        if levels := level_columns(header) or _group_columns(header, head):
+            _read_paths(replace(table, rows=iter(rows)), header, levels, facts)
+        elif layout := _layout(table, header, head):
             note_unused(header, layout.values(), table.place, facts.notes)
-            _read_rows(chain(head, table.rows), layout, facts, len(table.header))
+            if table.sheet and not _is_in_a_language(table.sheet):
+                rows = _numbered_apart(list(rows), layout, table.sheet, earlier, facts)
+            _read_rows(rows, layout, facts, len(table.header))
         else:
             unread.append(table)
     if unread and len(facts.declared) == before:
@@ -54,6 +80,57 @@ def read_concepts(member: Member, facts: Facts, columns: Mapping[str, str]) -> N
         unread = unread[1:]
     for table in unread:
         facts.notes.add("sheets with no column of concepts", table.place)
+
+
+def _is_in_a_language(sheet: str) -> bool:
+    return any(map(language_named, [sheet.upper(), *words_of(sheet)]))
+
+
+def _numbered_apart(
+    rows: list[Row],
+    layout: Mapping[_ConceptColumn, int],
+    sheet: str,
+    earlier: dict[str, str],
+    facts: Facts,
+) -> list[Row]:
+    """A sheet's rows, with its name before its codes if most have other labels on `earlier` ones.
+
+    `earlier` gains this sheet's labels by their codes.
+    """
+    at, label = layout.get(_ConceptColumn("notation")), layout.get(_ConceptColumn("label"))
+    at = layout.get(_ConceptColumn("id")) if at is None else at
+    if at is None or label is None or _ConceptColumn("language") in layout:
+        return rows
+    own = {cells[at]: cells[label] for _, cells in rows if cells[at] and not is_uri(cells[at])}
+    shared = [earlier[code] != text for code, text in own.items() if code in earlier]
+    if 2 * sum(shared) <= max(len(shared), 2):
+        earlier |= own
+        return rows
+    facts.notes.add("sheets that use another's codes, which now begin with their name", sheet)
+    coded = {at for column, at in layout.items() if column.role in _CODED[:-1]}
+    return [
+        (place, [f"{sheet} {c}" if n in coded and c in own else c for n, c in enumerate(cells)])
+        for place, cells in rows
+    ]
+
+
+def _group_columns(header: Sequence[str], head: Sequence[Row]) -> list[tuple[int, int]]:
+    """As `level_columns`, where columns such as "Category" stand before the terms, and no code."""
+    roles = [(name := known_name(cell)) and ROLES[name[0]] for cell in header]
+    if "label" not in roles or {"id", "notation", "broader"}.intersection(roles):
+        return []
+    label = roles.index("label")
+    groups = [at for at in range(label) if _GROUP.fullmatch(header_key(header[at]))]
+    has_codes = any(_identifies(head, at, label) for at in range(label))
+    return [(at, at) for at in (*groups, label)] if groups and not has_codes else []
+
+
+def _identifies(rows: Sequence[Row], at: int, label: int) -> bool:
+    """Whether most labels have a value of their own in a column, as they do in one of codes."""
+    named = [cells for _, cells in rows if label < len(cells) and cells[label]]
+    values = {cells[at] for cells in named} - {""}
+    needed = MOST_OWN_WORDS if all(map(is_words, values)) else MOST_OWN_CODES
+    return len(values) >= needed * len({cells[label] for cells in named})
 
 
 def _layout(table: Table, header: Sequence[str], head: Sequence[Row]) -> dict[_ConceptColumn, int]:
@@ -65,6 +142,9 @@ def _layout(table: Table, header: Sequence[str], head: Sequence[Row]) -> dict[_C
     found = [(named, at) for named, at in names if named]
     for (name, language), at in sorted(found, key=lambda pair: RANKS[pair[0][0]]):
         layout.setdefault(_ConceptColumn(ROLES[name], language), at)
+    if _has_ids(layout):  # with no such header, DE may be a code
+        languages = ((language_named(cell), at) for at, cell in enumerate(header))
+        layout = {_ConceptColumn("label", code): at for code, at in languages if code} | layout
     roles = {column.role for column in layout}
     filled = [cell for cell in header if cell]
     if any(is_uri(unbracketed(cell)) for cell in filled):
@@ -76,12 +156,20 @@ def _layout(table: Table, header: Sequence[str], head: Sequence[Row]) -> dict[_C
         if all(at != first for _, at in found):
             if table.preface and sum(map(bool, table.preface[-1][1])) >= len(filled):
                 return {}
-            before = range(first, min(at for _, at in found))
-            layout[_ConceptColumn("notation")] = max(before, key=lambda at: _distinct(head, at))
-    elif "label" not in roles and len(filled) == 2 and len(found) == 1:
+            layout |= _unnamed_codes(head, range(first, min(at for _, at in found)), layout)
+    elif "label" not in roles and len(filled) == 2 and len(layout) == 1:
         other = next(at for at, cell in enumerate(header) if cell and at != found[0][1])
         layout[_ConceptColumn("label")] = other
     return layout
+
+
+def _unnamed_codes(
+    head: Sequence[Row], before: range, layout: Mapping[_ConceptColumn, int]
+) -> dict[_ConceptColumn, int]:
+    """Of the columns `before` the named ones, that which tells the labels apart, if any does."""
+    codes = max(before, key=lambda at: _distinct(head, at))
+    label = min(at for column, at in layout.items() if column.role == "label")
+    return {_ConceptColumn("notation"): codes} if _identifies(head, codes, label) else {}
 
 
 def _names_relations(rows: Sequence[Row], at: int) -> bool:

@@ -39,13 +39,14 @@ _NAMES = {
     "reviewed": "reviewed mappingjustification",
     "reviewer": "authorlabel",
     "date": "mappingdate",
-    "comment": "comment",
+    "comment": "comment comments note notes remark remarks anmerkung bemerkung",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
 _LABEL_WORDS = {"title", "label", "name", "description", "titel", "bezeichnung"}
 _SPELLINGS: dict[Relation | None, str] = {
-    None: "mappingrelation hasdbxref split merge merged overlap 1:1 1:n n:1 1:m m:1 m:n n:m",
-    "exact": "exact = eq =eq equal equivalent equivalence sameas equivalentclass "
+    None: "mappingrelation hasdbxref split merge merged overlap partial partly "
+    "1:1 1:n n:1 1:m m:1 m:n n:m",
+    "exact": "exact full = eq =eq equal equivalent equivalence sameas equivalentclass "
     "equivalentproperty",
     "close": "close ~ ≈ ~eq inexact crossspeciesexact crossspeciesclose",
     "broad": "broad broader < bm subclassof subpropertyof crossspeciesbroad",
@@ -58,7 +59,10 @@ _RELATIONS |= dict.fromkeys(_DENIALS, "exact")
 _YES = {"not", "true", "yes", "1", "wahr"}
 _NO = {"", "false", "no", "0", "falsch"}
 _SEVERAL = re.compile(r"[\s;|]")  # spares most cells the slower patterns below
-_OR, _AND = re.compile(r"\s*[;|]\s*"), re.compile(r"\s+(?:AND|\+)\s+")
+_OR, _AND = re.compile(r"\s*[;|\n]\s*"), re.compile(r"\s+(?:AND|\+)\s+")
+_LISTED_CODES = re.compile(r"[A-Z]{0,3}\d[\w.]*+(?:, [A-Z]{0,3}\d[\w.]*+)++")
+_IN_PART = re.compile(r"(?<=\d) \((?:part|partly|in part|ex|teilweise)\)")
+_NO_COUNTERPART = re.compile(r"(?i)no (?:equivalent|match|mapping)|keine entsprechung")
 
 
 def statements(
@@ -110,10 +114,15 @@ def _layout(header: Sequence[str], schemes: Sequence[Scheme]) -> dict[str, int]:
     for name, role in _ROLES.items():
         if name in keys:
             layout.setdefault(role, keys.index(name))
-    return layout if {"source", "target"} <= layout.keys() else _paired_layout(header)
+    if {"source", "target"} <= layout.keys():
+        return layout
+    others = [at for at, key in enumerate(keys) if key and at not in layout.values()]
+    if len(others) == 2 and layout and layout.keys() <= {"relation", "weight", "comment"}:
+        return layout | dict(zip(("source", "target"), others, strict=True))
+    return paired_layout(header)
 
 
-def _paired_layout(header: Sequence[str]) -> dict[str, int]:
+def paired_layout(header: Sequence[str]) -> dict[str, int]:
     """The columns of an agency's table: a code and its title, then the other code and its title."""
     filled = [at for at, cell in enumerate(header) if cell]
     titles = [bool(_LABEL_WORDS & set(words_of(header[at]))) for at in filled]
@@ -188,6 +197,11 @@ def _read_rows(
 
 def _sides(cell: str, prefixes: Mapping[str, str], whole: bool) -> list[tuple[str, ...]]:
     """The alternatives in a cell, each a tuple of ids that hold together."""
+    if not whole and _SEVERAL.search(cell):
+        if _NO_COUNTERPART.fullmatch(cell):
+            return []
+        cell = _IN_PART.sub("", cell)
+        cell = cell.replace(",", ";") if _LISTED_CODES.fullmatch(cell) else cell
     single = whole or not _SEVERAL.search(cell)
     options = [[cell]] if single else [_AND.split(option) for option in _OR.split(cell)]
     return [

@@ -11,17 +11,17 @@ from crossvoc.thesauri.spelling import is_uri
 
 _NAMES = {
     "id": "uri id iri concepturi conceptid termid identifier",
-    "notation": "notation code codes classcode schlüssel kode nummer",
+    "notation": "notation code codes classcode classmark schlüssel kode nummer",
     "label": "label preflabel preferredlabel preferredterm term descriptor heading name title "
     "bezeichnung benennung begriff deskriptor titel libellé intitulé description vorzugsbenennung "
-    "schlagwort codetext path termname nondescriptor concept",
+    "schlagwort codetext path termname nondescriptor concept keyword",
     "synonyms": "synonyms synonym altlabel altlabels alternativelabel alternativelabels usedfor uf "
-    "synonyme",
+    "synonyme usefor nonpreferredterm nonpreferredterms",
     "hidden": "hidden hiddenlabel hiddenlabels",
     "broader": "broader broaderterm broaderterms bt parent parents parentcode parentid oberbegriff "
     "oberbegriffe",
     "narrower": "narrower narrowerterm narrowerterms nt children unterbegriff unterbegriffe",
-    "related": "related relatedterm relatedterms rt verwandtebegriffe",
+    "related": "related relatedterm relatedterms rt verwandtebegriffe seealso sieheauch",
     "replaced_by": "replacedby isreplacedby use",
     "deprecated": "deprecated obsolete",
     "language": "language lang sprache",
@@ -53,10 +53,22 @@ def known_name(header: str) -> tuple[str, str] | None:
         if ROLES.get(name) in ("label", "synonyms", "hidden") and language != "id":
             return name, language
     words = words_of(header)
+    if len(words) == 2 and ROLES.get(words[1]) == "label" and (code := language_named(words[0])):
+        return words[1], code
     roles = [ROLES.get(word) for word in words]
     if "broader" in roles:
         return None if "label" in roles else ("parent", "")
     return (words[-1], "") if roles and roles[-1] in ("notation", "label") else None
+
+
+def language_named(word: str) -> str:
+    """The code of the language that a header names in a word, or as one of the commonest codes.
+
+    >>> [language_named(word) for word in ("French", "DE", "NO", "Art")]
+    ['fr', 'de', '', '']
+    """
+    is_name = word in ("DE", "EN", "ES", "FR", "NL") or (len(word) > 4 and word.isalpha())
+    return code if is_name and len(code := language_code(word)) == 2 else ""
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,155 @@
+"""Lists of terms and crosswalks as they are kept by hand, from `init` to the matches.
+
+A model wrote them.
+"""
+
+import openpyxl
+import pytest
+
+from crossvoc.federation import Federation, write_starter
+from crossvoc.files.errors import Notes
+from crossvoc.thesauri.reading import read_rules
+
+CLASSES = "code,label,broader\n1,Furniture,\n1.1,Seating,1\n1.2,Tables,1\n2,Tools,\n"
+OLD, NEW = "Code,Title\n1110,Pilots\n2221,Divers\n", "Code,Title\n1111,Pilots\n2221,Cooks\n"
+
+
+def built(folder, **files):
+    for name, content in files.items():
+        if isinstance(content, str):
+            (folder / f"{name}.csv").write_text(content, encoding="utf-8")
+        else:
+            content.save(folder / f"{name}.xlsx")
+    write_starter(folder, folder / "crossvoc.toml")
+    (federation := Federation.open(folder / "crossvoc.toml")).build()
+    return federation
+
+
+def ids(federation, query):
+    return sorted(hit.id for hit in federation.search(query, min_probability=1, related=False).hits)
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+@pytest.mark.parametrize(
+    "terms",
+    [
+        "Category,Term\nFurniture,Chair\nFurniture,Sofa\nTools,Saw\n",
+        "Category,Term\nFurniture,Chair\n,Sofa\nTools,Saw\n",
+        "Status,Term,BT\n" + "ok,Furniture,\nok,Chair,Furniture\nok,Sofa,Furniture\nok,Saw,\n",
+        "Keyword,Use for,Broader term\nFurniture,,\nChair,,Furniture\nSofa,,Furniture\nSaw,,\n",
+        "Code,English,French\n1,Furniture,Meubles\n1.1,Chair,\n1.2,Sofa,\n2,Tools,\n2.1,Saw,\n",
+        "Code,Title\n22,Furniture\n221,Chair\n222,Sofa\n31,Tools\n311,Saw\n",
+        "No.,Term,Broader term\n1,Furniture,\n2,Chair,Furniture\n3,Sofa,Furniture\n4,Saw,\n",
+    ],
+)
+def test_terms_stay_apart_and_lie_below_their_group(tmp_path, terms):
+    items = "id,title,keywords,Quantity\na,One,Chair,4\nb,Two,Sofa,4\nc,Three,Saw,2\n"
+    federation = built(tmp_path, terms=terms, items=items)
+    assert (ids(federation, "terms:Sofa"), ids(federation, "terms:Furniture")) == (
+        ["b"],
+        ["a", "b"],
+    )
+
+
+def test_running_numbers_are_no_hierarchy(tmp_path):
+    terms = "".join(f"{n},Term {chr(97 + n)}\n" for n in sorted(range(1, 25), key=str))
+    federation = built(tmp_path, terms=f"code,label\n{terms}", items="id,title,terms\na,One,12\n")
+    assert (ids(federation, "terms:12"), ids(federation, "terms:1")) == (["a"], [])
+
+
+@pytest.mark.parametrize(("second", "matches"), [("Techniques", ["a"]), ("Deutsch", ["a", "b"])])
+def test_sheets_that_share_codes_are_other_lists_or_other_languages(tmp_path, second, matches):
+    def rows(*labels):
+        return [("Code", "Term"), *enumerate(labels, 1)]
+
+    lists = workbook(**{"Materials": rows("Wood", "Iron"), second: rows("Carved", "Cast")})
+    federation = built(tmp_path, lists=lists, items="id,title,lists\na,Bell,Iron\nb,Dish,Cast\n")
+    assert ids(federation, "lists:Iron") == matches
+
+
+@pytest.mark.parametrize(
+    ("written", "matches"),
+    [
+        *((text, ["a"]) for text in ("Tables (1.2)", "[1.2] Tables", "Furniture > Tables")),
+        *((text, []) for text in ("12", "Tables (1.1)", "Tools > Tables")),
+    ],
+)
+def test_a_subject_is_read_as_people_write_it(tmp_path, written, matches):
+    federation = built(tmp_path, classes=CLASSES, items=f"id,title,classes\na,One,{written}\n")
+    assert ids(federation, "assigned:classes:1.2") == matches
+
+
+def test_words_that_are_no_concept_are_still_found(tmp_path):
+    items = "id,title,classes\na,One,Tables; rocking horse\n"
+    assert ids(built(tmp_path, classes=CLASSES, items=items), "horse") == ["a"]
+
+
+def test_a_code_keeps_the_zeros_that_its_cell_shows(tmp_path):
+    book = workbook(Jobs=[("Code", "Title"), (1, "Officers"), (1, "Managers")])
+    book["Jobs"]["A2"].number_format = "00"
+    federation = built(tmp_path, jobs=book, items="id,title,jobs\na,One,01\nb,Two,1\n")
+    assert ids(federation, "jobs:Officers") == ["a"]
+
+
+@pytest.mark.parametrize("files", [{"isco08": NEW}, {"isco08": NEW, "isco88": OLD}])
+def test_a_column_is_never_tied_to_another_edition(tmp_path, files):
+    federation = built(tmp_path, items="id,title,ISCO 88 code\na,One,2221\n", **files)
+    assert (ids(federation, "one"), ids(federation, "isco08:Cooks")) == (["a"], [])
+
+
+@pytest.mark.parametrize(
+    "links",
+    [
+        "ISCO-88,ISCO-08,Remarks\n1110,1111,same\n",
+        "ISCO-88,ISCO-08,match\nPilots,1111,full\n",
+        "ISCO-88 code,ISCO-88 title,ISCO-08 code,ISCO-08 title\n1110,Pilots,1111,Pilots\n",
+    ],
+)
+def test_a_crosswalk_is_recognised(tmp_path, links):
+    files = {"isco88": OLD, "isco08": NEW, "isco88-isco08": links}
+    federation = built(tmp_path, items="id,title,isco08\na,One,1111\n", **files)
+    assert ids(federation, "isco88:1110") == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "targets"),
+    [("11, 12", ["11", "12"]), ("11\n12", ["11", "12"]), ("11 (part)", ["11"]), ("No match", [])],
+)
+def test_the_targets_in_a_cell_of_a_crosswalk(tmp_path, cell, targets):
+    (path := tmp_path / "a.csv").write_text(f'old,new\n7,"{cell}"\n8,9\n')
+    assert [rule.target[0] for rule in read_rules([path], notes=Notes())] == [*targets, "9"]
+
+
+def test_a_rejected_pair_is_no_translation(tmp_path):
+    federation = built(
+        tmp_path,
+        topics="code,label_en,label_de\nT1,Strikes,Streik\nT2,Wages,Lohn\n",
+        classes="code,label\nA1,Conflicts\nA2,Income\n",
+        crosswalk="topics,classes\nT1,A1\nT2,A2\n",
+        items="id,title,topics,language\na,Miners,T1,en\nb,Tarife,T2,de\n",
+    )
+    assert ids(federation, "conflicts") == ["a"]
+    federation.review.decide("reject", ("topics", "T1"), ("classes", "A1"))
+    assert ids(federation, "conflicts") == []
+
+
+def test_objects_with_numbers_of_their_own_are_records_and_stay_apart(tmp_path):
+    rows = "".join(f"1987.{n},Teacup,Brandt,1820,S1\n" for n in (1, 2))
+    federation = built(tmp_path, objects=f"Object number,Title,Maker,Date,Location code\n{rows}")
+    assert ids(federation, "teacup") == ["1987.1", "1987.2"]
+
+
+def test_a_number_that_starts_anew_on_each_sheet_is_no_id(tmp_path):
+    def rows(*titles):
+        return [("No.", "Title", "Year"), *((n, each, 1900) for n, each in enumerate(titles, 1))]
+
+    book = workbook(Ceramics=rows("Cup", "Saucer"), Tools=rows("Saw", "Plane"))
+    assert len(ids(built(tmp_path, objects=book), "*:*")) == 4
