@@ -27,6 +27,7 @@ NAMES = 3  # lists of authors are often cut after so many
 
 _ITEM_KINDS = ("pmid", "pmcid", "arxiv", "wos", "scopus", "embase", "urn", "hdl", "oclc")
 _EXCLUSIVE_KINDS = ("doi", "isbn", "pmid")  # a work has no second one of these
+_PUBLISHED = {"article", "book", "chapter", "conference paper", "report", "thesis"}
 _NOT_TEXTS = {"map", "video", "sound recording", "score", "image", "dataset"}
 
 _SUBTITLE = re.compile(
@@ -218,14 +219,19 @@ def contradict(a: ComparedFields, b: ComparedFields) -> bool:
 
 def _listed_apart(a: ComparedFields, b: ComparedFields) -> bool:
     """Whether one source has them as two items, as an archive has a writer's letters of a year."""
-    if a.source is None or a.source != b.source or a.journal or b.journal:
-        return False
+    is_published = any(x.journal or _has_isbn(x) or x.genre in _PUBLISHED for x in (a, b))
+    if a.source is None or a.source != b.source or is_published:
+        return False  # a book's two records may have its blurb and its contents
     first, second = (set(re.findall(r"\d+", each.url)) for each in (a, b))
     return (
         (_differ(a.call_number, b.call_number) and a.call_number[:1] == b.call_number[:1])
         or (_on_one_site(a, b) and bool(first - second and second - first))
         or _texts_differ(a, b, RELATED)
     )
+
+
+def _has_isbn(fields: ComparedFields) -> bool:
+    return any(key.startswith("isbn:") for key in fields.identifiers)
 
 
 def _identified(a: ComparedFields, b: ComparedFields, shared: frozenset[str]) -> bool:

@@ -1,4 +1,4 @@
-"""The cells of an .xlsx that mean something else than they hold: percentages, months and codes."""
+"""The cells of an .xlsx that mean something else than they hold: percentages, months and years."""
 
 import datetime
 import io
@@ -11,7 +11,6 @@ from functools import lru_cache
 # Built in are 9 and 10 for percentages, and 17 for mmm-yy.
 _BUILT_IN = re.compile(rb'<xf [^>]*numFmtId="(?:9|10|17)"')
 _CUSTOM = re.compile(rb'formatCode="([^"]*)"')
-_PADDED = re.compile(r"00+(\.0+)?")
 _LITERAL = re.compile(r'"[^"]*"|&quot;.*?&quot;|\\.|\[[^\]]*\]|[_*].')
 
 
@@ -22,8 +21,6 @@ def _kind(format: str) -> str:
     ['percent', '', 'month', 'year', '']
     """
     signs = _LITERAL.sub("", format).lower()
-    if _PADDED.fullmatch(format):
-        return "padded"
     if "%" in signs:
         return "percent"
     return "" if "y" not in signs or "d" in signs else "month" if "m" in signs else "year"
@@ -47,19 +44,11 @@ def formatted_cells(data: bytes) -> Iterator[tuple[str, int, int, str]]:
             for cell in (
                 cell for row in sheet.iter_rows() for cell in row if cell.value is not None
             ):
-                if cell.has_style and (text := _shown(cell.value, cell.number_format)):
+                if cell.has_style and (text := _shown(cell.value, _kind(cell.number_format))):
                     yield sheet.title, cell.row, cell.column - 1, text
 
 
-def _shown(value: object, format: str) -> str:
-    """
-    >>> _shown(1, "00"), _shown(1.1, "00.00"), _shown(1.125, "00.00")
-    ('01', '01.10', '')
-    """
-    kind = _kind(format)
-    if kind == "padded" and isinstance(value, int | float):
-        text = f"{value:0{len(format)}.{len(format.partition('.')[2])}f}"
-        return text if float(text) == value else ""
+def _shown(value: object, kind: str) -> str:
     if kind == "percent" and isinstance(value, int | float):
         return f"{100 * value:.13g}%"
     if kind in ("month", "year") and isinstance(value, datetime.date):

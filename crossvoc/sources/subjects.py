@@ -25,23 +25,24 @@ class SubjectResolver:
     def resolve(self, record: Record) -> Record:
         """The record with concept ids, each once.
 
-        What does not resolve is noted. If it is words, it joins the text, as a keyword would.
+        What does not resolve is noted and, if it is words, kept as a keyword to search by.
         """
         subjects, keywords = {}, list[str]()
         for scheme, written in record.subjects.items():
             if scheme not in self._thesauri:
                 self._undeclared(scheme, record)
-            elif ids := self._ids(scheme, written, record, keywords):
+            elif ids := self._ids(scheme, written, record):
                 subjects[scheme] = ids
-        if keywords and not record.series:
-            parts = filter(None, [record.text.get(record.language), "; ".join(keywords)])
-            record = replace(record, text={**record.text, record.language: "\n".join(parts)})
-        return record if subjects == record.subjects else replace(record, subjects=subjects)
+            keywords += (f"keyword:{each}" for each in written if self._is_keyword(scheme, each))
+        if subjects == record.subjects:
+            return record
+        return replace(record, subjects=subjects, other_values=(*record.other_values, *keywords))
 
-    def _ids(
-        self, scheme: Scheme, written: tuple[str, ...], record: Record, keywords: list[str]
-    ) -> tuple[str, ...]:
-        """Adds the words that name no concept to `keywords`."""
+    def _is_keyword(self, scheme: Scheme, subject: str) -> bool:
+        is_unknown = self._known.get(scheme, {}).get(subject) == ()
+        return is_unknown and is_words(subject) and not is_placeholder(subject)
+
+    def _ids(self, scheme: Scheme, written: tuple[str, ...], record: Record) -> tuple[str, ...]:
         known = self._known.setdefault(scheme, {})
         ids: list[str] = []
         resolved, total = self.tally.get(scheme, (0, 0))
@@ -53,8 +54,6 @@ class SubjectResolver:
                 resolved += 1
             else:
                 self._unresolved(scheme, subject, record)
-                if is_words(subject) and not is_placeholder(subject):
-                    keywords.append(subject)
         self.tally[scheme] = resolved, total + len(written)
         return tuple(dict.fromkeys(ids))
 

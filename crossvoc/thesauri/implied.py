@@ -11,7 +11,7 @@ from crossvoc.thesauri import spelling
 from crossvoc.thesauri.notations import Classification, Span, classification_of, span_of
 from crossvoc.thesauri.thesaurus import Concept, Thesaurus
 
-LONGEST_NUMBER = 20  # digits
+_NUMERIC = re.compile(r"[\d.]+")
 
 
 def with_implied_links(scheme: Scheme, concepts: Sequence[Concept]) -> list[Concept]:
@@ -34,19 +34,20 @@ def with_implied_links(scheme: Scheme, concepts: Sequence[Concept]) -> list[Conc
 def _nested(concepts: Sequence[Concept]) -> list[Concept]:
     """Each concept below the one whose code its own extends: 2.1 below 2, and 221 below 22.
 
-    Digits with no point count only in a list that has each code right after those that it extends,
-    which running numbers do not.
+    Digits with no point before them count only in a list that has each code right after those that
+    it extends, and not among running numbers, nor where 1.10 may follow 1.9.
     """
     ids = {c.notation.rstrip("."): c.id for c in concepts if c.notation}
+    is_running = any(ids.keys() >= {str(n - 1), str(n), str(n + 1)} for n in (10, 100))
+    widths = {len(code.partition(".")[0]) for code in ids if "." in code}
+    by_digit = not is_running and len(widths) < 2 and widths != {1}
     parents, path = {}, list[str]()
-    numbers = {int(code) for code in ids if code.isdecimal() and len(code) < LONGEST_NUMBER}
-    is_running = len(numbers) > max(numbers, default=0) / 2
     for code in ids:
         path = [each for each in path if code.startswith(each)]
-        if (above := code.rpartition(".")[0]) in ids:
-            parents[code] = above
-        elif path and not is_running and re.fullmatch(r"\.?\d{1,2}", code[len(path[-1]) :]):
+        if by_digit and path and _NUMERIC.fullmatch(code) and len(code) - len(path[-1]) < 3:
             parents[code] = path[-1]
+        elif (above := code.rpartition(".")[0]) in ids:
+            parents[code] = above
         path.append(code)
     if 2 * len(parents) < len(ids) or len(set(parents.values())) < 2:
         return list(concepts)

@@ -129,7 +129,10 @@ class Index:
             found += self._look_up(Key.NUMBER, number)
         # Where codes have points, a point in another place makes another code: 1.2 is not 12.
         # Nor does anybody write so short a code without its point.
-        if not (("." in code or len(code) < SHORTEST_BARE) and self.view["flags.points"][0]):
+        if not (
+            ("." in code or (code.isdecimal() and len(code) < SHORTEST_BARE))
+            and self.view["flags.points"][0]
+        ):
             found += self._look_up(Key.BARE_CODE, spelling.bare_key(code))
         return (
             found

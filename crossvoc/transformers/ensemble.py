@@ -60,7 +60,6 @@ class Perceptron(Stored):
             learning_rate_init=RATE,
             alpha=float(np.clip((DECAY * repeats / (right.sum() + 1)) ** 2, 0.01, 1)),
             random_state=0,
-            shuffle=False,  # the pieces are drawn at random
         )
         rng, late = np.random.default_rng(0), []
         pieces = max(1, len(x) // (STEPS_AT_ONCE * size))

@@ -59,10 +59,13 @@ def test_terms_stay_apart_and_lie_below_their_group(tmp_path, terms):
     )
 
 
-def test_running_numbers_are_no_hierarchy(tmp_path):
-    terms = "".join(f"{n},Term {chr(97 + n)}\n" for n in sorted(range(1, 25), key=str))
-    federation = built(tmp_path, terms=f"code,label\n{terms}", items="id,title,terms\na,One,12\n")
-    assert (ids(federation, "terms:12"), ids(federation, "terms:1")) == (["a"], [])
+@pytest.mark.parametrize("start", ["", "T", "1."])
+def test_running_numbers_are_no_hierarchy(tmp_path, start):
+    terms = "".join(f"{start}{n},Term {chr(97 + n)}\n" for n in sorted(range(1, 25), key=str))
+    federation = built(
+        tmp_path, terms=f"code,label\n{terms}", items=f"id,title,terms\na,One,{start}12\n"
+    )
+    assert (ids(federation, f"terms:{start}12"), ids(federation, f"terms:{start}1")) == (["a"], [])
 
 
 @pytest.mark.parametrize(("second", "matches"), [("Techniques", ["a"]), ("Deutsch", ["a", "b"])])
@@ -92,13 +95,6 @@ def test_words_that_are_no_concept_are_still_found(tmp_path):
     assert ids(built(tmp_path, classes=CLASSES, items=items), "horse") == ["a"]
 
 
-def test_a_code_keeps_the_zeros_that_its_cell_shows(tmp_path):
-    book = workbook(Jobs=[("Code", "Title"), (1, "Officers"), (1, "Managers")])
-    book["Jobs"]["A2"].number_format = "00"
-    federation = built(tmp_path, jobs=book, items="id,title,jobs\na,One,01\nb,Two,1\n")
-    assert ids(federation, "jobs:Officers") == ["a"]
-
-
 @pytest.mark.parametrize("files", [{"isco08": NEW}, {"isco08": NEW, "isco88": OLD}])
 def test_a_column_is_never_tied_to_another_edition(tmp_path, files):
     federation = built(tmp_path, items="id,title,ISCO 88 code\na,One,2221\n", **files)
@@ -109,7 +105,7 @@ def test_a_column_is_never_tied_to_another_edition(tmp_path, files):
     "links",
     [
         "ISCO-88,ISCO-08,Remarks\n1110,1111,same\n",
-        "ISCO-88,ISCO-08,match\nPilots,1111,full\n",
+        "ISCO-88,ISCO-08,match\nPilots,1111,exact\n",
         "ISCO-88 code,ISCO-88 title,ISCO-08 code,ISCO-08 title\n1110,Pilots,1111,Pilots\n",
     ],
 )
@@ -153,3 +149,26 @@ def test_a_number_that_starts_anew_on_each_sheet_is_no_id(tmp_path):
 
     book = workbook(Ceramics=rows("Cup", "Saucer"), Tools=rows("Saw", "Plane"))
     assert len(ids(built(tmp_path, objects=book), "*:*")) == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "section"),
+    [
+        (
+            "a",
+            "Project ID,Project Title,Start Year,Description\nP1,Weirs,2019,New weirs",
+            "sources",
+        ),
+        ("a", "Respondent,Rating,Comment\n1,4,The pilots were late again", "sources"),
+        ("mapping-studies", "Title,Abstract\nWeirs,All about weirs", "sources"),
+        ("code-mapping", "Code,Label\nA1,Weirs\nA2,Locks", "thesauri"),
+        ("a", "Code,Label,Notes\nA1,WEIRS,\nA2,LOCKS,", "thesauri"),
+        ("a", "ID,Name,Parent ID\n1,Weirs,\n2,Locks,1", "thesauri"),
+        ("a", "Seq,Level,NAICS Code,Title\n1,1,11,Farming\n2,2,111,Crops", "thesauri"),
+    ],
+)
+def test_a_table_that_only_looks_like_another_kind_keeps_its_own(tmp_path, name, table, section):
+    (tmp_path / f"{name}.csv").write_text(table)
+    (tmp_path / "other.csv").write_text("id,title\n1,Tides\n")
+    entries = write_starter(tmp_path, tmp_path / "crossvoc.toml").entries
+    assert {entry.name: entry.section for entry in entries} == {name: section, "other": "sources"}

@@ -146,9 +146,8 @@ class CitedRecord:
 
     @property
     def keywords(self) -> list[str]:
-        return list(
-            dict.fromkeys(x for scheme in self.record.subjects for x in self.labels(scheme))
-        )
+        labels = (label for scheme in self.record.subjects for label in self.labels(scheme))
+        return list(dict.fromkeys([*labels, *self.record.values_of("keyword")]))
 
     def labels(self, scheme: Scheme) -> tuple[str, ...]:
         ids = self.record.subjects.get(scheme, ())

@@ -195,8 +195,10 @@ class Operands:
         if _ACRONYM.fullmatch(bare):  # among authors, the letters would be initials
             fields = TOPICAL_FIELDS[1:] if field == "any" else [field]
             ways += (DottedAcronym(".".join(bare), each) for each in fields)
-        apart = self._interpreter.wording.dictionary.open_spellings(bare, words.language)
-        ways += (Phrase(two, field) for two in apart)
+        wording = self._interpreter.wording
+        literal = wording.dictionary.open_spellings(bare, words.language)
+        literal += wording.function_words(bare, words.language)
+        ways += (Phrase(each, field) for each in literal)
         if field == "any":
             ways += [*_identifiers(text), *self._series(text)]
         if field in ("any", "subject") and (named := self._named(text, words)):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import chain, compress, groupby
 
 import numpy as np
@@ -54,10 +54,7 @@ class Wording:
         text = _LETTER.sub(capital, _GENDER_MARK.sub("", text) if words.language == "de" else text)
         text = _DOTTED.sub(lambda m: m[0] if words.stems(m[0]) else m[0].replace(".", ""), text)
         typed, has = space.located(words.vector(text)), self.dictionary.has
-        unseen = list(compress(typed, ~space.is_known(space.columns_of(typed))))
-        if len(unseen) <= MOST_CORRECTED and len(typed) > 1:
-            for spelling in (word.spelling for word in unseen):
-                text = _replaced(text, spelling, _as_function_word(spelling, language))
+        unseen = compress(typed, ~space.is_known(space.columns_of(typed)))
         unknown = [word.spelling for word in unseen if not has(word.spelling)]
         for word in unknown if len(unknown) <= MOST_CORRECTED else ():
             apart = filter(is_in_titles, self.dictionary.open_spellings(word, language))
@@ -76,6 +73,14 @@ class Wording:
         pieces = typed.text.split()
         for at, piece in enumerate(pieces if 1 < len(pieces) <= MOST_CORRECTED else ()):
             yield from (" ".join([*pieces[:at], f, *pieces[at + 1 :]]) for f in short_forms(piece))
+
+    def function_words(self, word: str, language: str) -> list[str]:
+        """The one that a word is with accents, as in "Sao Paulo", if no record has it without."""
+        if not (accented := _accented_function_words(language).get(word.lower())):
+            return []
+        space = self.mapper.matrices.space
+        is_known = space.is_known(space.columns_of(analyzer(language).vector(word))).any()
+        return [] if is_known else [accented]
 
     def in_context(self, pieces: Sequence[str], at: int) -> Iterator[tuple[str, str]]:
         """The other forms of a number or abbreviation, each also with a word beside it.
@@ -182,14 +187,15 @@ def _replaced(text: str, word: str, other: str) -> str:
     return text if word == other else re.sub(rf"(?i)\b{re.escape(word)}\b", other, text)
 
 
-def _as_function_word(word: str, language: str) -> str:
-    """The word with its accents, if it is a function word that was typed without them.
+@cache
+def _accented_function_words(language: str) -> dict[str, str]:
+    """By their plain spellings.
 
-    >>> _as_function_word("fuer", "de"), _as_function_word("sao", "pt")
-    ('für', 'são')
+    >>> _accented_function_words("de")["fuer"]
+    'für'
     """
-    accented = (each for each in analyzer(language).stop_words if not each.isascii())
-    return min((each for each in accented if word in plain_spellings(each)), default=word)
+    accented = sorted(word for word in analyzer(language).stop_words if not word.isascii())
+    return {plain: word for word in accented for plain in plain_spellings(word) if plain != word}
 
 
 def _with_accents(word: str, model: str) -> str:

@@ -21,10 +21,9 @@ _SAYS_SUBJECTS = re.compile(
     r"kategorien?|systematik|sachgruppen?|deskriptoren|dewey|" + "|".join(VOCABULARIES)
 )
 _SAYS_AMOUNT = re.compile(
-    r"quantity|qty|count|copies|box|pages|age|price|size|volume|issue|wave|anzahl|menge|karton|band"
+    r"quantity|qty|count|copies|box|pages|price|size|volume|issue|wave|anzahl|menge|karton|band"
 )
-_EDITION = re.compile(r"([^\W\d_]{3,})[\W_]*(?:rev\w*\W*)??(\d+)")
-_SAYS_PLACE = re.compile(r"level|code|class|subject|topic|keyword")  # "Subject 2" is a second one
+_EDITION = re.compile(r"([^\W\d_]{3,})[\W_]*(?:rev\w*\W*)??(\d++)(?![a-z])")
 _FILLERS = {*OF_CONCORDANCES, "to", "map"}
 
 
@@ -90,7 +89,7 @@ class FoundThesauri:
         known = {
             name: sum(bool(thesaurus.resolve(value)) for value in sample)
             for name, thesaurus in self.known.items()
-            if name != besides and not _are_editions(name, header)
+            if name != besides and not (name in self.files and _are_editions(name, header))
         }
         best = max(known, key=known.__getitem__, default=None)
         return best if best and known[best] >= max(enough * len(sample), 1) else None
@@ -102,7 +101,7 @@ class FoundThesauri:
         )
         if found := self.named(header) or (None if is_amount else self.fitting(values, header)):
             return found
-        is_edition = any(_are_editions(name, header) for name in self.known)
+        is_edition = any(_are_editions(name, header) for name in self.files)
         if is_edition or any(
             map(_SAYS_SUBJECTS.fullmatch, [header_key(header), *words_of(header)])
         ):
@@ -127,19 +126,19 @@ class FoundThesauri:
     def _side(self, hint: str, values: list[str], opposite: list[str], other: str) -> str:
         if other and self.fitting(values) == other != self.fitting(opposite):
             values = opposite  # the file is stated the other way round than its name
-        return self.fitting(values, hint, besides=other) or self.add_codes(hint, values)
+        fitting = self.fitting(values, hint, besides=other)
+        years = [re.findall(r"\d{4}", name) for name in (hint, fitting or "")]
+        another_edition = all(years) and years[0] != years[1]
+        return fitting if fitting and not another_edition else self.add_codes(hint, values)
 
 
 def _are_editions(one: str, other: str) -> bool:
-    """Whether two names have different years, or one word with different numbers.
+    """Whether two names are one word with different numbers of one length.
 
-    >>> [_are_editions("nace1", n) for n in ("NACE Rev. 2", "NACE Rev. 1.1", "Class 2", "nace")]
+    >>> [_are_editions("nace1", n) for n in ("NACE Rev. 2", "NACE Rev. 1.1", "nace4d", "NACE 2008")]
     [True, False, False, False]
     """
-    years = [re.findall(r"\d{4}", name) for name in (one, other)]
-    if all(years):
-        return years[0] != years[1]
     first, second = (_EDITION.match(name.lower()) for name in (one, other))
-    if not (first and second) or first[1] != second[1] or _SAYS_PLACE.fullmatch(first[1]):
+    if not (first and second) or first[1] != second[1]:
         return False
-    return not (first[2].endswith(second[2]) or second[2].endswith(first[2]))
+    return first[2] != second[2] and len(first[2]) == len(second[2])

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 
 from crossvoc.federation.inspection import Role, collection_of, empty_thesauri
@@ -29,7 +29,7 @@ from crossvoc.thesauri.concordance import Rule
 from crossvoc.thesauri.formats.concept_tables import LEVELS, level_columns
 from crossvoc.thesauri.formats.detection import RDF, FileFormat, format_of, opening
 from crossvoc.thesauri.formats.headers import is_words, words_of
-from crossvoc.thesauri.formats.mapping_tables import paired_layout
+from crossvoc.thesauri.formats.mapping_tables import layout_beside_remarks, paired_layout
 from crossvoc.thesauri.formats.roles import relation_of
 from crossvoc.thesauri.reading import read_rules, read_thesaurus
 
@@ -55,6 +55,7 @@ _OF_CONCEPTS |= {
     "broaderterm",
 }
 _OF_TEXTS = {"text", "abstract", "body", "content", "question"}
+_EDITION = re.compile(r"(?:\d{4} )?[A-Z]{3,}\W?(?:[rR]ev\W*)?\d|\d{4} [A-Z]{3}|[A-Z]{3,} [cC]ode$")
 _OF_ITEMS = re.compile(r"(accession|object|inventory)(number|no)|inventarnummer|variablename")
 _TREES = FileFormat.JSON_TREE, FileFormat.XML_TREE
 _SIDES = ({"source", "target"}, {"from", "to"}, {"subject", "object"}, {"old", "new"})
@@ -234,24 +235,25 @@ def _roles(member: Member, headers: list[str], rows: list[list[str]]) -> Iterato
     elif _names_values(headers) or _holds_figures(headers, rows):
         yield "series"
     else:
-        is_named = set(words_of(Path(member.name).name)) & OF_CONCORDANCES
-        if (is_named and len(headers) == 2) or _has_two_sides(headers, rows):
+        is_named = not OF_CONCORDANCES.isdisjoint(words_of(Path(member.name).name))
+        if _has_two_sides(headers, is_named=is_named):
             yield "concordance"
         yield from _table_roles(headers, rows)
 
 
-def _has_two_sides(headers: list[str], rows: list[list[str]]) -> bool:
-    """Whether a table has two columns of codes and their titles, or else a relation or a remark."""
-    if layout := paired_layout(headers):
-        sides = [layout["source"], layout["target"]]
-        stems = [set(words_of(headers[at])) - _OF_CONCEPTS - {"id"} for at in sides]
-        is_coded = not any(is_words(cells[at]) for cells in rows for at in sides)
-        return is_coded and all(stems) and not any(map(series_role, headers))
-    if len(headers) != 3 or any(map(series_role, headers[:2])):
+def _has_two_sides(headers: list[str], *, is_named: bool) -> bool:
+    """Whether a table has two columns for vocabularies, beside titles, a relation or a remark.
+
+    A column of relations tells that, or the file's name, or headers that name editions.
+    """
+    layout = paired_layout(headers) or layout_beside_remarks(headers)
+    sides = [headers[layout[side]] for side in ("source", "target")] if layout else headers
+    if len(sides) != 2 or any(map(series_role, sides)):
         return False
-    is_coded = not any(is_words(cell) for cells in rows for cell in cells[:2])
-    is_related = header_key(headers[2]) in ("relation", "match", "matchtype")
-    return is_related or (is_coded and series_role(headers[2]) == "remark")
+    if "relation" in layout:
+        return True
+    is_known = any(header_key(side) in {*FIELD_OF, *_OF_CONCEPTS} for side in sides)
+    return not is_known and (is_named or bool(layout and all(map(_EDITION.match, sides))))
 
 
 def _names_concepts(keys: set[str]) -> bool:
@@ -267,8 +269,10 @@ def _table_roles(headers: list[str], rows: list[list[str]]) -> Iterator[Role]:
     fields = {FIELD_OF.get(header_key(header)) for header in headers}
     words = {word for header in headers for word in (*words_of(header), header_key(header))}
     codes_only = not any(is_words(cell) for cells in rows for cell in cells[:2])
-    # A further column such as "Location code" does not make a list of concepts.
-    naming = {*map(header_key, headers), *(word for h in headers[:2] for word in words_of(h))}
+    # After a title, "Location code" does not make a list of concepts.
+    leading = takewhile(lambda header: FIELD_OF.get(header_key(header)) != "title", headers)
+    naming = {*map(header_key, headers), *(word for h in leading for word in words_of(h))}
+    naming |= words - {"code", "label"}
     of_records = (
         any(_OF_ITEMS.fullmatch(header_key(header)) for header in headers)
         or fields & {"authors", "doi", "isbn"}
@@ -283,7 +287,7 @@ def _table_roles(headers: list[str], rows: list[list[str]]) -> Iterator[Role]:
         ):
             yield "thesaurus"
     if any(sides <= words for sides in _SIDES) or (
-        codes_only and rows and not fields & {"title", "id"}
+        codes_only and rows and not (fields & {"title", "id"} or layout_beside_remarks(headers))
     ):
         yield "concordance"
     if of_records or "year" in fields or (fields & {"title", "text"} and not naming & _OF_CONCEPTS):

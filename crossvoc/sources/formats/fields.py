@@ -85,9 +85,9 @@ class FieldNames:
             if not (targets := self._usual(name) if name else [Target("")]):
                 hint = suggestion(name, [*dict.fromkeys(FIELD_OF.values()), *reading.thesauri])
                 raise InputError(place, f'In `columns`, "{name}" is no field or thesaurus. {hint}')
-            if name == "id":  # an accession number is a call number all the same
-                targets = [*targets, *(t for t in self._usual(header) if t.field == "call_number")]
             self.renamed[header] = [target._replace(rank=RENAMED) for target in targets]
+            if name == "id":  # an accession number is a call number all the same
+                self.renamed[header] += (t for t in self._usual(header) if t.field == "call_number")
         self._renamed = {header_key(header): targets for header, targets in self.renamed.items()}
         self.name_words = lru_cache(LAYOUTS)(lambda headers: has_words(self.targets(headers)))
         """Whether a tuple of headers has a title or a text."""

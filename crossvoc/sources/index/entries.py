@@ -199,8 +199,8 @@ def _title_keys(record: Record, plain: str) -> Iterator[str]:
 
 
 def _described(record: Record) -> Iterable[str]:
-    """A series is also found by its unit, its place, and its dimensions' codes and labels."""
+    """A text is also found by its keywords, and a series by its unit, place, codes and labels."""
     if not (series := record.series):
-        return ()
+        return record.values_of("keyword") if record.other_values else ()
     categories = (text for category in series.dimensions.values() for text in category)
     return dict.fromkeys([series.unit, series.region, *categories])

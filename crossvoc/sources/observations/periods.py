@@ -178,7 +178,7 @@ def as_frequency(cells: Collection[str], letter: str) -> dict[str, str]:
     >>> as_frequency(["4/2022", "2023-1"], "Q"), as_frequency(["Mar 2023", "Jun 2023"], "Q")
     ({'4/2022': '2022-Q4', '2023-1': '2023-Q1'}, {'Mar 2023': '2023-Q1', 'Jun 2023': '2023-Q2'})
     """
-    found = {cell: _NUMBERED.fullmatch(_plain(cell).removeprefix("kw").strip()) for cell in cells}
+    found = {cell: _NUMBERED.fullmatch(_plain(cell).lstrip("kw ")) for cell in cells}
     numbered = {
         cell: (m["year"] or m["leading"], m["first"] or m["last"]) for cell, m in found.items() if m
     }

@@ -16,7 +16,6 @@ from crossvoc.files.tables import TOO_WIDE, Table, header_key, sheets, tables
 from crossvoc.thesauri.formats.facts import Fact, Facts
 from crossvoc.thesauri.formats.headers import (
     data_rows,
-    is_words,
     note_unused,
     renamed,
     unbracketed,
@@ -41,9 +40,7 @@ LEVELS = [f"{word}{number}" for word in _LEVEL_WORDS for number in (1, 2)]
 _GROUP = re.compile(
     r"(sub|main|haupt|unter)?(category|group|class|section|division|facet|kategorie|gruppe|klasse)"
 )
-# For each label, the different values in an unnamed column of codes. A row for each synonym lowers
-# that, and so does a slip; a column of words is more likely one of groups.
-MOST_OWN_CODES, MOST_OWN_WORDS = 0.3, 0.9
+MOST_OWN = 0.9  # of the labels; with fewer values, a column of words has groups and no keys
 _NETS = ("net", "subnet", "subsubnet")
 _CODE = re.compile(r"\w+://\S+|\w[\w./-]*( [0-9][\w.]*)?")
 
@@ -70,7 +67,7 @@ def read_concepts(member: Member, facts: Facts, columns: Mapping[str, str]) -> N
             _read_paths(replace(table, rows=iter(rows)), header, levels, facts)
         elif layout := _layout(table, header, head):
             note_unused(header, layout.values(), table.place, facts.notes)
-            if table.sheet and not _is_in_a_language(table.sheet):
+            if table.sheet and not _adds_labels(table.sheet):
                 rows = _numbered_apart(list(rows), layout, table.sheet, earlier, facts)
             _read_rows(rows, layout, facts, len(table.header))
         else:
@@ -82,8 +79,11 @@ def read_concepts(member: Member, facts: Facts, columns: Mapping[str, str]) -> N
         facts.notes.add("sheets with no column of concepts", table.place)
 
 
-def _is_in_a_language(sheet: str) -> bool:
-    return any(map(language_named, [sheet.upper(), *words_of(sheet)]))
+def _adds_labels(sheet: str) -> bool:
+    """Whether a sheet is named for synonyms or a language."""
+    words = words_of(sheet)
+    is_foreign = any(language_named(word) or language_named(word.upper()) for word in words)
+    return is_foreign or bool({"synonyms", "hidden"} & {ROLES.get(word) for word in words})
 
 
 def _numbered_apart(
@@ -93,7 +93,7 @@ def _numbered_apart(
     earlier: dict[str, str],
     facts: Facts,
 ) -> list[Row]:
-    """A sheet's rows, with its name before its codes if most have other labels on `earlier` ones.
+    """A sheet's rows, with its name before its codes if these mean other things on `earlier` ones.
 
     `earlier` gains this sheet's labels by their codes.
     """
@@ -102,8 +102,8 @@ def _numbered_apart(
     if at is None or label is None or _ConceptColumn("language") in layout:
         return rows
     own = {cells[at]: cells[label] for _, cells in rows if cells[at] and not is_uri(cells[at])}
-    shared = [earlier[code] != text for code, text in own.items() if code in earlier]
-    if 2 * sum(shared) <= max(len(shared), 2):
+    differ = [set(words_of(earlier[c])).isdisjoint(words_of(own[c])) for c in own if c in earlier]
+    if len(differ) < 2 or sum(differ) < MOST_OWN * len(differ):
         earlier |= own
         return rows
     facts.notes.add("sheets that use another's codes, which now begin with their name", sheet)
@@ -117,7 +117,7 @@ def _numbered_apart(
 def _group_columns(header: Sequence[str], head: Sequence[Row]) -> list[tuple[int, int]]:
     """As `level_columns`, where columns such as "Category" stand before the terms, and no code."""
     roles = [(name := known_name(cell)) and ROLES[name[0]] for cell in header]
-    if "label" not in roles or {"id", "notation", "broader"}.intersection(roles):
+    if "label" not in roles or {"id", "notation", "broader", "language"}.intersection(roles):
         return []
     label = roles.index("label")
     groups = [at for at in range(label) if _GROUP.fullmatch(header_key(header[at]))]
@@ -126,11 +126,11 @@ def _group_columns(header: Sequence[str], head: Sequence[Row]) -> list[tuple[int
 
 
 def _identifies(rows: Sequence[Row], at: int, label: int) -> bool:
-    """Whether most labels have a value of their own in a column, as they do in one of codes."""
+    """Whether a column has codes: with digits, or words that tell nearly all labels apart."""
     named = [cells for _, cells in rows if label < len(cells) and cells[label]]
     values = {cells[at] for cells in named} - {""}
-    needed = MOST_OWN_WORDS if all(map(is_words, values)) else MOST_OWN_CODES
-    return len(values) >= needed * len({cells[label] for cells in named})
+    is_numbered = any(sign.isdigit() for value in values for sign in value)
+    return is_numbered or len(values) >= MOST_OWN * len({cells[label] for cells in named})
 
 
 def _layout(table: Table, header: Sequence[str], head: Sequence[Row]) -> dict[_ConceptColumn, int]:
@@ -144,7 +144,8 @@ def _layout(table: Table, header: Sequence[str], head: Sequence[Row]) -> dict[_C
         layout.setdefault(_ConceptColumn(ROLES[name], language), at)
     if _has_ids(layout):  # with no such header, DE may be a code
         languages = ((language_named(cell), at) for at, cell in enumerate(header))
-        layout = {_ConceptColumn("label", code): at for code, at in languages if code} | layout
+        varied = ((code, at) for code, at in languages if code and _has_labels(head, at))
+        layout = {_ConceptColumn("label", code): at for code, at in varied} | layout
     roles = {column.role for column in layout}
     filled = [cell for cell in header if cell]
     if any(is_uri(unbracketed(cell)) for cell in filled):
@@ -157,7 +158,7 @@ def _layout(table: Table, header: Sequence[str], head: Sequence[Row]) -> dict[_C
             if table.preface and sum(map(bool, table.preface[-1][1])) >= len(filled):
                 return {}
             layout |= _unnamed_codes(head, range(first, min(at for _, at in found)), layout)
-    elif "label" not in roles and len(filled) == 2 and len(layout) == 1:
+    elif "label" not in roles and len(filled) == 2 and len(layout) == len(found) == 1:
         other = next(at for at, cell in enumerate(header) if cell and at != found[0][1])
         layout[_ConceptColumn("label")] = other
     return layout
@@ -169,13 +170,20 @@ def _unnamed_codes(
     """Of the columns `before` the named ones, that which tells the labels apart, if any does."""
     codes = max(before, key=lambda at: _distinct(head, at))
     label = min(at for column, at in layout.items() if column.role == "label")
-    return {_ConceptColumn("notation"): codes} if _identifies(head, codes, label) else {}
+    repeats = {_ConceptColumn("language"), _RELATION} & layout.keys()  # with a row for each
+    return {_ConceptColumn("notation"): codes} if repeats or _identifies(head, codes, label) else {}
 
 
 def _names_relations(rows: Sequence[Row], at: int) -> bool:
     """Whether most of a column says BT, UF and the like, and not all of it the same."""
     kinds = [relation_of(cells[at]) for _, cells in rows if at < len(cells) and cells[at]]
     return 2 * kinds.count(None) < len(kinds) and len(set(kinds) - {None}) > 1
+
+
+def _has_labels(rows: Sequence[Row], at: int) -> bool:
+    """Whether a column has different words, and no ticks."""
+    filled = [cells[at] for _, cells in rows if at < len(cells) and cells[at]]
+    return len({cell for cell in filled if len(cell) > 1}) > MOST_OWN * len(filled)
 
 
 def _distinct(rows: Sequence[Row], at: int) -> int:

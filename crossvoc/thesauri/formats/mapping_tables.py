@@ -39,14 +39,16 @@ _NAMES = {
     "reviewed": "reviewed mappingjustification",
     "reviewer": "authorlabel",
     "date": "mappingdate",
-    "comment": "comment comments note notes remark remarks anmerkung bemerkung",
+    "comment": "comment",
 }
 _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
+_BESIDE = {name: role for name, role in _ROLES.items() if role in ("relation", "weight")}
+del _BESIDE["type"]  # which a table of anything may have
+_BESIDE |= dict.fromkeys(("comment", "comments", "note", "notes", "remark", "remarks"), "comment")
 _LABEL_WORDS = {"title", "label", "name", "description", "titel", "bezeichnung"}
 _SPELLINGS: dict[Relation | None, str] = {
-    None: "mappingrelation hasdbxref split merge merged overlap partial partly "
-    "1:1 1:n n:1 1:m m:1 m:n n:m",
-    "exact": "exact full = eq =eq equal equivalent equivalence sameas equivalentclass "
+    None: "mappingrelation hasdbxref split merge merged overlap 1:1 1:n n:1 1:m m:1 m:n n:m",
+    "exact": "exact = eq =eq equal equivalent equivalence sameas equivalentclass "
     "equivalentproperty",
     "close": "close ~ ≈ ~eq inexact crossspeciesexact crossspeciesclose",
     "broad": "broad broader < bm subclassof subpropertyof crossspeciesbroad",
@@ -59,8 +61,8 @@ _RELATIONS |= dict.fromkeys(_DENIALS, "exact")
 _YES = {"not", "true", "yes", "1", "wahr"}
 _NO = {"", "false", "no", "0", "falsch"}
 _SEVERAL = re.compile(r"[\s;|]")  # spares most cells the slower patterns below
-_OR, _AND = re.compile(r"\s*[;|\n]\s*"), re.compile(r"\s+(?:AND|\+)\s+")
-_LISTED_CODES = re.compile(r"[A-Z]{0,3}\d[\w.]*+(?:, [A-Z]{0,3}\d[\w.]*+)++")
+_OR, _AND = re.compile(r"\s*[;|]\s*"), re.compile(r"\s+(?:AND|\+)\s+")
+_LISTED_CODES = re.compile(r"[A-Z]{0,3}\d[\w.]*+(?:(?:,? ?\n|, )[A-Z]{0,3}\d[\w.]*+)++")
 _IN_PART = re.compile(r"(?<=\d) \((?:part|partly|in part|ex|teilweise)\)")
 _NO_COUNTERPART = re.compile(r"(?i)no (?:equivalent|match|mapping)|keine entsprechung")
 
@@ -93,8 +95,11 @@ def statements(
         else:
             unread.append(table)
     if unread and not found:
-        rows = data_rows(list(next(sheets(member)).rows), notes)
-        yield from _read_rows(rows, _plain_layout(rows), prefixes, notes)
+        if layout := layout_beside_remarks(unread[0].header):
+            yield from _read_rows(unread[0].rows, layout, prefixes, notes)
+        else:
+            rows = data_rows(list(next(sheets(member)).rows), notes)
+            yield from _read_rows(rows, _plain_layout(rows), prefixes, notes)
         unread = unread[1:]
     for table in unread:
         notes.add("sheets with no columns of mappings", table.place)
@@ -114,12 +119,15 @@ def _layout(header: Sequence[str], schemes: Sequence[Scheme]) -> dict[str, int]:
     for name, role in _ROLES.items():
         if name in keys:
             layout.setdefault(role, keys.index(name))
-    if {"source", "target"} <= layout.keys():
-        return layout
-    others = [at for at, key in enumerate(keys) if key and at not in layout.values()]
-    if len(others) == 2 and layout and layout.keys() <= {"relation", "weight", "comment"}:
-        return layout | dict(zip(("source", "target"), others, strict=True))
-    return paired_layout(header)
+    return layout if {"source", "target"} <= layout.keys() else paired_layout(header)
+
+
+def layout_beside_remarks(header: Sequence[str]) -> dict[str, int]:
+    """The two sides, where the other columns are a relation, a weight or a remark."""
+    roles = {at: _BESIDE.get(header_key(cell)) for at, cell in enumerate(header) if cell}
+    sides = [at for at, role in roles.items() if not role]
+    layout = {role: at for at, role in roles.items() if role}
+    return layout | {"source": sides[0], "target": sides[1]} if layout and len(sides) == 2 else {}
 
 
 def paired_layout(header: Sequence[str]) -> dict[str, int]:
@@ -201,7 +209,7 @@ def _sides(cell: str, prefixes: Mapping[str, str], whole: bool) -> list[tuple[st
         if _NO_COUNTERPART.fullmatch(cell):
             return []
         cell = _IN_PART.sub("", cell)
-        cell = cell.replace(",", ";") if _LISTED_CODES.fullmatch(cell) else cell
+        cell = re.sub(r"[,\s]+", ";", cell) if _LISTED_CODES.fullmatch(cell) else cell
     single = whole or not _SEVERAL.search(cell)
     options = [[cell]] if single else [_AND.split(option) for option in _OR.split(cell)]
     return [

@@ -16,7 +16,7 @@ _NAMES = {
     "bezeichnung benennung begriff deskriptor titel libellé intitulé description vorzugsbenennung "
     "schlagwort codetext path termname nondescriptor concept keyword",
     "synonyms": "synonyms synonym altlabel altlabels alternativelabel alternativelabels usedfor uf "
-    "synonyme usefor nonpreferredterm nonpreferredterms",
+    "synonyme usefor nonpreferredterms",
     "hidden": "hidden hiddenlabel hiddenlabels",
     "broader": "broader broaderterm broaderterms bt parent parents parentcode parentid oberbegriff "
     "oberbegriffe",
@@ -53,7 +53,9 @@ def known_name(header: str) -> tuple[str, str] | None:
         if ROLES.get(name) in ("label", "synonyms", "hidden") and language != "id":
             return name, language
     words = words_of(header)
-    if len(words) == 2 and ROLES.get(words[1]) == "label" and (code := language_named(words[0])):
+    if words[1:] in (["term"], ["label"], ["name"], ["title"]) and (
+        code := language_named(words[0])
+    ):
         return words[1], code
     roles = [ROLES.get(word) for word in words]
     if "broader" in roles:

@@ -158,7 +158,7 @@ def german(project_class, tmp_path_factory):
         {"id": "teachers", "title": "Lehrer am Deich"},
         {"id": "inside", "title": "Deiche von innen"},
         {"id": "words", "title": "Ökologische Fragen einer Prüfung"},
-        {"id": "heading", "title": "Gutachten zum Watt", "topics": ["T1"]},
+        {"id": "heading", "title": "Gutachten über das Watt", "topics": ["T1"]},
         {"id": "pictures", "title": "Bilder vom Watt", "topics": ["T2"]},
     ]
     head = '[thesauri.topics]\npath = "topics.csv"\nlanguage = "de"\n'
@@ -169,6 +169,7 @@ def german(project_class, tmp_path_factory):
 def test_a_function_word_needs_no_accents(german, word):
     hits = german.search(f"Gutachten {word} Watt", language="de").hits
     assert [hit.id for hit in hits if hit.match] == ["heading"]
+    assert not german.search("Bilder Uber", language="de").total
 
 
 @pytest.mark.parametrize("mark", ["*innen", ":innen", "_innen", "/-innen", "Innen", "*in"])

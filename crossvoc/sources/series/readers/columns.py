@@ -145,6 +145,12 @@ def _find_parts_down(columns: ColumnRoles, grid: Grid) -> None:
             columns.dimensions = [at for at in columns.dimensions if at not in parts]
 
 
+def _has_calendar_weeks(header: list[str], grid: Grid, at: int) -> bool:
+    """KW is the week right after the year, and elsewhere Kuwait or a kilowatt."""
+    follows_the_year = at > 0 and header[at] == "KW" and role(header[at - 1]) == "year"
+    return follows_the_year and all(is_period(f"2000 W{cell}") for cell in grid[at].sample())
+
+
 def _mostly(sample: list[str], test: Callable[[str], bool]) -> bool:
     return sum(map(test, sample)) >= max(MOSTLY * len(sample), 1)
 
@@ -152,10 +158,10 @@ def _mostly(sample: list[str], test: Callable[[str], bool]) -> bool:
 def _find_period(place: Place, columns: ColumnRoles, grid: Grid, coded: Collection[str]) -> None:
     header = columns.header
     free = [at for at in columns.dimensions if dimension_key(header[at]) not in coded]
-    # Beside a year, KW is the calendar week, and elsewhere Kuwait.
-    weeks = ["KW"] if any(header_key(name) == "jahr" for name in header) else []
     timed = [
-        at for at in free if role(header[at]) in ("period", "year", "part") or header[at] in weeks
+        at
+        for at in free
+        if role(header[at]) in ("period", "year", "part") or _has_calendar_weeks(header, grid, at)
     ]
     for at in timed if len(timed) > 1 else ():  # a data frame saves year and month as 2021.0, 3.0
         grid[at] = grid[at].changed(lambda cell: re.sub(r"^(\d+)[.,]0$", r"\1", cell))
