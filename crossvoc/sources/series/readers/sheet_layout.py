@@ -98,9 +98,9 @@ def _heads_down(cells: list[str], first: list[str]) -> bool:
 
 def _heads_across(cells: list[str], first: list[str]) -> bool:
     """Figures may look like years, but seldom like recent ones in a row."""
-    numbers = list(filter(is_number, cells))
-    if is_period(cells[0]) or not all(map(_RECENT_YEAR.match, numbers)):
+    if is_period(cells[0]) or not all(map(_RECENT_YEAR.match, filter(is_number, cells))):
         return False
+    numbers = list(filter(is_number, cells))
     steps = {int(b[:4]) - int(a[:4]) for a, b in pairwise(numbers)}
     own, earlier = ([int(y) for y in _RECENT_YEAR.findall(" ".join(c))] for c in (cells, first))
     is_near = max(own, default=0) >= min(earlier, default=0) - NEAR_YEARS or not numbers
