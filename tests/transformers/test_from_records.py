@@ -93,3 +93,9 @@ def test_concepts_lead_to_their_records_words_with_their_counts(kind):
     found = taught(kind).map(topics("fish"), "text:en")
     assert {term.spelling: term.records for term in found} == {"herring": 2, "quota": 1, "clay": 1}
     assert found.terms[-1].spelling == "clay"
+
+
+def test_a_further_thesaurus_gets_half_the_candidates(monkeypatch):
+    monkeypatch.setattr(association, "PROPOSED", 2)
+    method = taught(Association)
+    assert [len(method.map(words("clay"), to)) for to in ("topics", "classes")] == [2, 1]

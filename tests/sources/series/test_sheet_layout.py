@@ -110,6 +110,13 @@ def test_the_header_and_the_other_cells_tell_what_a_period_is(read, header, writ
     assert list(read.values(f"{header},Cod\n{rows}")["t.Cod"]) == periods.split()
 
 
+def test_a_header_tells_quarters_above_a_row_of_units_too(read):
+    assert list(read.values("Quartal;Cod\n;(t)\n1/2022;1\n2/2022;2\n")["t.Cod"]) == [
+        "2022-Q1",
+        "2022-Q2",
+    ]
+
+
 def test_a_stated_frequency_tells_what_a_period_is(read):
     table = ",Cod,Ling\nUnit,t,t\nFrequency,Quarter,Quarter\nSep 2022,1,2\nDec 2022,3,4\n"
     assert read.values(table)["t.Cod"] == {"2022-Q3": 1, "2022-Q4": 3}

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from crossvoc.sources.observations.numbers import is_missing, is_number
 from crossvoc.sources.observations.periods import is_part, is_period
 from crossvoc.sources.series.readers.asides import kind_of_label
-from crossvoc.sources.series.roles import is_code, is_note, role
+from crossvoc.sources.series.roles import form_named, is_code, is_note, role
 from crossvoc.sources.series.units import bare_unit, is_unit
 
 Cells = list[str]
@@ -221,7 +221,8 @@ def _down(head: Sequence[Cells], body: int, at: int | None) -> Header | None:
     if main is not None:
         figures = [c for c in figures if role(rows[main][c]) in ("", "value", "region")]
     headings = _headings([rows[row] for row in block], figures)
-    names = rows[main][:] if main is not None else ["period", *rows[block[-1]][1:]]
+    timed = next(filter(form_named, (rows[row][0] for row in block)), "period")
+    names = rows[main][:] if main is not None else [timed, *rows[block[-1]][1:]]
     for column in set(range(1, width)) - set(figures) if main is None else ():
         stacked = ", ".join(dict.fromkeys(filter(None, (rows[row][column] for row in block))))
         names[column] = stacked if is_note(stacked) else names[column]
