@@ -1,6 +1,6 @@
 """A query or strategy as another database needs it, with its structure and words kept."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, get_args
 
@@ -186,13 +186,16 @@ def _losses(rendering: Rendering, excluded: Collection[Any]) -> Iterator[str]:
             return Phrase("/".join(filter(None, [leaf.label, leaf.subheading])))
         return Word(f"line-{leaf.line}") if isinstance(leaf, LineReference) else leaf
 
+    def listing(nodes: Iterable[Any]) -> str:
+        return "; ".join(dict.fromkeys(written(rewritten(node, named)) for node in nodes))
+
     for remark, about in rendering.losses.items():
-        listed = "; ".join(dict.fromkeys(written(rewritten(node, named)) for node in about))
+        listed = listing(about)
         yield f"{rendering.name} {remark}{': ' if listed else '.'}{listed}"
     unfielded = {in_field(leaf, "any") for leaf in excluded}
     changed = (node for about in rendering.losses.values() for node in about)
     if under_not := [node for node in changed if in_field(node, "any") in unfielded]:
-        listed = "; ".join(dict.fromkeys(written(rewritten(node, named)) for node in under_not))
+        listed = listing(under_not)
         yield f"Under NOT, the change may exclude records that the original kept. Check: {listed}"
 
 

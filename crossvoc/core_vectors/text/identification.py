@@ -27,10 +27,10 @@ def identified(sample: Counter[str], expected: str = "") -> str | None:
     >>> [identified(sample_of("Der Deich und das Watt"), own) for own in ("en", "de", "sk")]
     ['de', None, None]
     """
-    best = max(LANGUAGES, key=lambda code: len(function_words(sample, code)))
-    found = function_words(sample, best)
     if expected and expected not in LANGUAGES:  # which cannot be told from its neighbours
         return None
+    best = max(LANGUAGES, key=lambda code: len(function_words(sample, code)))
+    found = function_words(sample, best)
     rival = CLEARLY * sum(function_words(sample, expected)) if expected else 0
     is_sure = len(found) > 2 and sum(found) > max(FUNCTION_WORDS * sample.total(), rival)
     return best if is_sure else None

@@ -9,7 +9,7 @@ from crossvoc.federation.starter.recognition import OF_CONCORDANCES, SAMPLE, VOC
 from crossvoc.files.tables import header_key
 from crossvoc.sources.formats.detection import EXPORT_VOCABULARIES
 from crossvoc.thesauri.codes import CodeList
-from crossvoc.thesauri.formats.headers import words_of
+from crossvoc.thesauri.formats.headers import header_words, words_of
 from crossvoc.thesauri.thesaurus import Thesaurus
 
 # The share of a column's values that a vocabulary must know. Lower would find excerpts of more
@@ -102,9 +102,7 @@ class FoundThesauri:
         if found := self.named(header) or (None if is_amount else self.fitting(values, header)):
             return found
         is_edition = any(_are_editions(name, header) for name in self.files)
-        if is_edition or any(
-            map(_SAYS_SUBJECTS.fullmatch, [header_key(header), *words_of(header)])
-        ):
+        if is_edition or any(map(_SAYS_SUBJECTS.fullmatch, header_words(header))):
             return self.add_codes(header, values)
         return None
 

@@ -28,7 +28,7 @@ from crossvoc.thesauri.concept import Concept
 from crossvoc.thesauri.concordance import Rule
 from crossvoc.thesauri.formats.concept_tables import LEVELS, level_columns
 from crossvoc.thesauri.formats.detection import RDF, FileFormat, format_of, opening
-from crossvoc.thesauri.formats.headers import is_words, words_of
+from crossvoc.thesauri.formats.headers import header_words, is_words, words_of
 from crossvoc.thesauri.formats.mapping_tables import layout_beside_remarks, paired_layout
 from crossvoc.thesauri.formats.roles import relation_of
 from crossvoc.thesauri.reading import read_rules, read_thesaurus
@@ -125,7 +125,7 @@ def recognise(path: Path, structures: list[Path]) -> Finding:
 
 
 def _names_sides(headers: list[str], path: Path) -> bool:
-    words = {word for text in (*headers, path.name) for word in (*words_of(text), header_key(text))}
+    words = header_words(*headers, path.name)
     return any(words & names for names in (*_SIDES, OF_CONCORDANCES))
 
 
@@ -267,7 +267,7 @@ def _names_concepts(keys: set[str]) -> bool:
 
 def _table_roles(headers: list[str], rows: list[list[str]]) -> Iterator[Role]:
     fields = {FIELD_OF.get(header_key(header)) for header in headers}
-    words = {word for header in headers for word in (*words_of(header), header_key(header))}
+    words = header_words(*headers)
     codes_only = not any(is_words(cell) for cells in rows for cell in cells[:2])
     # After a title, "Location code" does not make a list of concepts.
     leading = takewhile(lambda header: FIELD_OF.get(header_key(header)) != "title", headers)

@@ -36,7 +36,7 @@ from crossvoc.sources.formats.detection import REPORT_SUFFIXES, is_report
 from crossvoc.sources.series.readers.detection import ABOUT
 from crossvoc.thesauri.formats.detection import FileFormat, format_of
 
-# Told apart by their function words. Any other language is set by hand, or stated in the records.
+# A list of terms has too few function words. These languages are told by its words' spelling.
 BY_SPELLING = ("en", "de", "fr", "es", "it", "nl", "pt", "sv", "da", "fi", "ru", "pl", "tr")
 # The labels of series have hardly any function words. These recur in them, and are not English.
 TABLE_WORDS = {

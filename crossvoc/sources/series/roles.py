@@ -25,6 +25,7 @@ _NAMES = {
     "region": "region geo refarea referencearea country countries area location state entity land "
     "bundesland gebiet pays geography countryorarea countryregion geopoliticalentityreporting",
 }
+TIMED = ("period", "year", "part")  # the roles that date a row
 _ROLES = {header_key(name): role for role, names in _NAMES.items() for name in names.split()}
 _HALF = regex(r"(?i)(.*?\w)[ _.(-]+(?:(codes?|id)|names?|labels?)\)?|(.*[a-z])(?:(Code)|Name)")
 

@@ -176,14 +176,18 @@ def _unnamed_codes(
 
 def _names_relations(rows: Sequence[Row], at: int) -> bool:
     """Whether most of a column says BT, UF and the like, and not all of it the same."""
-    kinds = [relation_of(cells[at]) for _, cells in rows if at < len(cells) and cells[at]]
+    kinds = list(map(relation_of, _filled(rows, at)))
     return 2 * kinds.count(None) < len(kinds) and len(set(kinds) - {None}) > 1
 
 
 def _has_labels(rows: Sequence[Row], at: int) -> bool:
     """Whether a column has different words, and no ticks."""
-    filled = [cells[at] for _, cells in rows if at < len(cells) and cells[at]]
+    filled = _filled(rows, at)
     return len({cell for cell in filled if len(cell) > 1}) > MOST_OWN * len(filled)
+
+
+def _filled(rows: Sequence[Row], at: int) -> list[str]:
+    return [cells[at] for _, cells in rows if at < len(cells) and cells[at]]
 
 
 def _distinct(rows: Sequence[Row], at: int) -> int:

@@ -18,6 +18,15 @@ def words_of(header: str) -> list[str]:
     return [word.casefold() for word in _WORDS.findall(header)]
 
 
+def header_words(*headers: str) -> set[str]:
+    """The words of some headers, and each header as one word.
+
+    >>> sorted(header_words("Broader Term"))
+    ['broader', 'broaderterm', 'term']
+    """
+    return {word for header in headers for word in (*words_of(header), header_key(header))}
+
+
 def renamed(table: Table, columns: Mapping[str, str]) -> list[str]:
     """The header with the user's `columns` applied, whichever way round they are stated."""
     columns = dict(

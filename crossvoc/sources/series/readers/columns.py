@@ -13,7 +13,7 @@ from crossvoc.sources.observations.numbers import BRACKETS, is_bracketed, is_mis
 from crossvoc.sources.observations.periods import is_part, is_period, is_year
 from crossvoc.sources.series.readers.grid import Column, Grid
 from crossvoc.sources.series.readers.headers import periods_across
-from crossvoc.sources.series.roles import dimension_key, form_named, half_of, role
+from crossvoc.sources.series.roles import TIMED, dimension_key, form_named, half_of, role
 
 MOSTLY = 0.7  # of a column's cells; lower forgives more stray text, and takes codes for periods
 CROSSING = 1.5  # rows for each series and period from which doubles are no slip, but a dimension
@@ -159,9 +159,7 @@ def _find_period(place: Place, columns: ColumnRoles, grid: Grid, coded: Collecti
     header = columns.header
     free = [at for at in columns.dimensions if dimension_key(header[at]) not in coded]
     timed = [
-        at
-        for at in free
-        if role(header[at]) in ("period", "year", "part") or _has_calendar_weeks(header, grid, at)
+        at for at in free if role(header[at]) in TIMED or _has_calendar_weeks(header, grid, at)
     ]
     for at in timed if len(timed) > 1 else ():  # a data frame saves year and month as 2021.0, 3.0
         grid[at] = grid[at].changed(lambda cell: re.sub(r"^(\d+)[.,]0$", r"\1", cell))

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from crossvoc.sources.observations.numbers import is_missing, is_number
 from crossvoc.sources.observations.periods import is_part, is_period
 from crossvoc.sources.series.readers.asides import kind_of_label
-from crossvoc.sources.series.roles import form_named, is_code, is_note, role
+from crossvoc.sources.series.roles import TIMED, form_named, is_code, is_note, role
 from crossvoc.sources.series.units import bare_unit, is_unit
 
 Cells = list[str]
@@ -301,7 +301,7 @@ def _headings(rows: list[Cells], columns: list[int]) -> dict[int, ColumnHeader]:
     named = named or bool(kind_of_label(rows[0][0]))
     for cells in rows:
         filled = {c: " ".join(cells[c].split()) for c in columns if cells[c]}
-        timed = role(cells[0]) in ("period", "year", "part") or (cells is rows[0] and not named)
+        timed = role(cells[0]) in TIMED or (cells is rows[0] and not named)
         timed = timed or {"period", "value"} <= set(map(role, cells))  # "id" labels no row here
         label = "" if timed else cells[0].rstrip(": ")
         kind = kind_of_label(label) or label

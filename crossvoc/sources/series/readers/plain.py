@@ -237,14 +237,12 @@ class _Maker:
         periods: list[str] = self.periods[order].tolist()
         if self.columns.across:
             above = [self.columns.header[at] for at in values]
-            if (
-                self.columns.period
-                and (years := [CALENDAR_YEAR.fullmatch(own) for own in above])[0]
-            ):
-                dated = (f"{year[1]} {part}" for part in periods for year in years if year)
+            if not self.columns.period:
+                periods = above * len(order)
+            elif (years := [CALENDAR_YEAR.fullmatch(own) for own in above])[0]:
+                periods = [f"{year[1]} {part}" for part in periods for year in years if year]
             else:
-                dated = (f"{year} {part}" for year in periods for part in above)
-            periods = list(dated) if self.columns.period else above * len(order)
+                periods = [f"{year} {part}" for year in periods for part in above]
         flags, lines = [""] * len(cells), grid.lines[order].astype(object).repeat(width).tolist()
         for at, value in enumerate(values):
             if own := [flag for flag, owner in self.owners.items() if owner in (None, value)]:

@@ -9,13 +9,12 @@ from crossvoc.files.tables import HEADER_WITHIN, Sheet
 from crossvoc.sources.observations.numbers import is_number
 from crossvoc.sources.observations.periods import is_part, is_period, is_year
 from crossvoc.sources.series.readers.asides import kind_of_label
-from crossvoc.sources.series.roles import role
+from crossvoc.sources.series.roles import TIMED, role
 
 LOOKAHEAD = 500  # rows; a table that is longer is a download, and stands alone
 NEAR_YEARS = 5  # by which a further table may end before the first begins
 FIGURES_WITHIN = 5  # rows below a header
 
-_TIMED = ("period", "year", "part")
 _RECENT_YEAR = regex(r"(?:19|20)\d\d(?![\d.,])")
 _OF_A_PAGE = regex(r"(?i)\b(?:continued|cont'?d|fortsetzung|suite|(?:page|seite) \d+)\b")
 
@@ -90,8 +89,8 @@ def _is_title(line: str) -> bool:
 def _heads_down(cells: list[str], first: list[str]) -> bool:
     """Under "Period type", "Month" is a value and no header."""
     names = list(filter(None, cells))
-    timed = [at for at, name in enumerate(cells) if role(name) in _TIMED]
-    own = [at for at, name in enumerate(first) if role(name) in _TIMED]
+    timed = [at for at, name in enumerate(cells) if role(name) in TIMED]
+    own = [at for at, name in enumerate(first) if role(name) in TIMED]
     is_timed = len(names) > 1 and bool({0, *own}.intersection(timed))
     return is_timed and not any(map(_is_figure_or_period, names))
 
@@ -134,7 +133,7 @@ def _further_columns(rows: Sequence[Row], header: int) -> list[int]:
 
     def starts(at: int) -> bool:
         is_apart = not names[at - 1] and not column(at - 1)
-        if role(names[at]) in _TIMED:
+        if role(names[at]) in TIMED:
             is_first = is_apart or names[at] == names[0]
         else:
             is_first = is_apart and bool(names[at]) and all(map(is_period, names[at + 1 : at + 3]))
