@@ -2,6 +2,7 @@
 
 import re
 
+from crossvoc.federation.query.tree import MAX_LINES
 from crossvoc.files.errors import UsageError
 from crossvoc.files.patterns import regex
 
@@ -10,6 +11,11 @@ _COUNT = regex(r"(?:\t *\d[\d,. ]*(?:\t.*)?| \(\d[\d,]*\)|(?<=[\]/.]) \d[\d,]*)$
 _COMBINATION = regex(r"\(*#?\d{1,4}\)*(?: (?:and|or|not) \(*#?\d{1,4}\)*)+", re.IGNORECASE)
 _REFERS = regex(
     r"#\d|\b(?:and|or)/\d|^limit \d|^\(*\d+ (?:and|or|not) |\b(?:and|or|not) \d+\)*$", re.I
+)
+_LIST = regex(
+    r""" "[^"]*" | (?<![^\s(]) (?: (and|or)/\s?(\#?\d[\d\s,\#-]*(?<=\d))
+                               | (\#?\d(?:[\d\#-]|,\ ?)*)/(and|or)\b )""",
+    re.VERBOSE | re.IGNORECASE,
 )
 _OPERATOR = r"(?:and|or|not|adj\d*)"
 
@@ -24,6 +30,29 @@ def numbered(text: str, warnings: list[str]) -> dict[int, str]:
     )
     lines = _by_number(rows, warnings) if is_numbered else _by_place(rows)
     return {number: _without_count(lines[number]) for number in sorted(lines)}
+
+
+def spelt_out(line: str) -> str:
+    """A line with its lists of other lines written in full.
+
+    >>> spelt_out("or/1-2,7 not #4-#5/AND")
+    '(#1 OR #2 OR #7) not (#4 AND #5)'
+    """
+
+    def in_full(listed: re.Match[str]) -> str:
+        if not (operator := listed[1] or listed[4]):
+            return listed[0]
+        numbers: list[int] = []
+        for span in (listed[2] or listed[3]).replace("#", "").split(","):
+            if not (ends := re.fullmatch(r"\s*(\d{1,4})\s*(?:-\s*(\d{1,4})\s*)?", span)):
+                raise UsageError(f"{listed[0]} is no list of lines, such as or/1-3,7.")
+            first, last = sorted((int(ends[1]), int(ends[2] or ends[1])))
+            numbers += range(first, last + 1)
+            if len(numbers) > MAX_LINES:
+                raise UsageError(f"{listed[0]} names too many lines. The limit is {MAX_LINES}.")
+        return "(" + f" {operator.upper()} ".join(f"#{number}" for number in numbers) + ")"
+
+    return _LIST.sub(in_full, line)
 
 
 def is_combination(line: str) -> bool:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from crossvoc.core_vectors.text.languages import language_code
 from crossvoc.federation.query.grammar import (
     Proximity,
     Sign,
@@ -14,11 +13,11 @@ from crossvoc.federation.query.grammar import (
     whole,
     words_in,
 )
-from crossvoc.federation.query.tree import MAX_LINES, QueryNode, split
+from crossvoc.federation.query.tree import QueryNode, split
 from crossvoc.federation.query.vendors import Vendor, table
 from crossvoc.files.errors import UsageError, suggestion
 from crossvoc.files.patterns import regex
-from crossvoc.sources.request import AllOf, AnyOf, Equals, LineReference, joined
+from crossvoc.sources.request import AllOf, AnyOf, LineReference, joined
 from crossvoc.thesauri.subheadings import NAMES
 
 FIELDS = table(
@@ -47,18 +46,13 @@ FIELDS = table(
     },
     " ",
 )
-GENRES = regex(
-    r"(?:randomi[sz]ed controlled|controlled clinical|clinical) trial|(?:systematic )?review"
-    r"|meta.analysis|journal article|article|case reports|letter|editorial|observational study"
-)
 
 _END = r"(?=[\s)]|$)"
 _CODES = r"(?:[a-z]{2}|sa_year|m_titl)(?:\s?,\s?[a-z]{2}){0,20}"
 _SUFFIX = rf"\.(?:\({_CODES}\)\.?|{_CODES}\.?|\s{_CODES}\.){_END}"
 _SLASH = rf"/(?P<subheadings>[a-z]{{2}}(?:\s?,\s?[a-z]{{2}}){{0,80}})?{_END}"
 _TOKEN = regex(
-    rf"""(?P<sets>(?:and|or)/\s?\d[\d\s,-]*(?<=\d)) | (?P<near>adj\d{{0,9}})(?=[\s("])
-      | (?P<sign>[()]|(?:and|or|not)(?=[\s("]|$))
+    rf"""(?P<near>adj\d{{0,9}})(?=[\s("]) | (?P<sign>[()]|(?:and|or|not)(?=[\s("]|$))
       | (?P<suffix>{_SUFFIX}) | (?P<slash>{_SLASH})
       | (?P<quoted>\*?"[^"]*") | (?P<word>(?:(?!{_SUFFIX}
             |/(?:(?:{"|".join(NAMES)}|si|dm|cb|cm|ct|it)(?:,.*)?)?{_END})[^\s()"])+)
@@ -68,6 +62,16 @@ _TOKEN = regex(
 _COMMENT = regex(r"(?:(?<=[\s./])|^)\[[^\[\]]*\]")
 # Papers print `exp Wounds and Injuries/`, where Ovid wants quotes.
 _LOST_QUOTES = regex(r"\b(exp \*?)((?:(?!\bexp )[\w ,&'-]){1,120})(?=/)", re.IGNORECASE)
+# Without `exp`, only a thesaurus tells `Bone and Bones/` from `cough and Asthma/`.
+_PERHAPS_ONE_HEADING = regex(
+    r"""(?:^|(?<=[(*])|(?<=[/.]\ or\ )|(?<=[/.]\ (?:and|not)\ ))
+        (?![^/]{0,200}\b(?:or|not|exp)\ )[^\W\d][\w\ ,&'-]{0,120}\ and\ [\w\ ,&'-]{1,80}
+        (?=/(?:[a-z]{2})?(?:[\s,)]|$))""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# How often a term must occur, and in which of several databases.
+_POSTFIX = regex(r"\s?/freq=\d+|(?:(?<=[/.)])|(?<=^\d)|(?<=^\d\d)) use [\w,]+$", re.IGNORECASE)
+_KEPT_HITS = regex(r"from #?\d{1,4} keep .+", re.IGNORECASE)
 _LIMIT = regex(r"limit #?(\d{1,4}) to (.+)", re.IGNORECASE)
 _SAME_SET = regex(r"remove duplicates from #?(\d{1,4})", re.IGNORECASE)
 
@@ -104,11 +108,23 @@ def has_comment(text: str) -> bool:
 
 def read_line(text: str, vendor: Vendor) -> QueryNode | LineReference:
     text = _LOST_QUOTES.sub(r'\1"\2"', _COMMENT.sub(" ", text).strip())
+    text = _PERHAPS_ONE_HEADING.sub(lambda words: _quoted_if_known(words[0], vendor), text)
+    vendor.omissions += map(str.strip, _POSTFIX.findall(text))
+    text = _POSTFIX.sub("", text)
+    if _KEPT_HITS.fullmatch(text):
+        raise UsageError("It picks hits by their places in Ovid's list. Take it out.")
     if same := _SAME_SET.fullmatch(text):
         return LineReference(int(same[1]))
     if limit := _LIMIT.fullmatch(text):
-        return joined(AllOf, [LineReference(int(limit[1])), *_limits(limit[2], vendor)])
+        return joined(AllOf, [LineReference(int(limit[1])), _limits(limit[2], vendor)])
     return tagged(expression(_tokens(text, vendor), vendor.warnings), Tag(_line_or_words))
+
+
+def _quoted_if_known(words: str, vendor: Vendor) -> str:
+    if any(thesaurus.find(words) for thesaurus in vendor.others.values()):
+        return f'"{words}"'
+    vendor.warnings.append(f'In {words}/, "and" is an operator. For one heading, write "{words}"/.')
+    return words
 
 
 def _tokens(text: str, vendor: Vendor) -> Iterator[object]:
@@ -130,16 +146,16 @@ def _tokens(text: str, vendor: Vendor) -> Iterator[object]:
         elif kind == "near":  # adj3 allows two words between, and a bare adj keeps the order
             yield Proximity(max(int(match[0][3:] or 1) - 1, 0), ordered=not match[0][3:])
         elif kind != "slash":
-            yield _sets(match[0]) if kind == "sets" else Sign(match[0].upper())
+            yield Sign(match[0].upper())
     if words:
         yield _term(" ".join(words))
 
 
-def _term(written: str) -> Untagged:
+def _term(written: str) -> Untagged | LineReference:
     """A term with our wildcards. Ovid's # is one letter, ? one or none, and $2 up to two."""
     text = " ".join(written.replace('"', " ").split())
     if re.fullmatch(r"#\d{1,4}", written):
-        return Untagged(written[1:])
+        return LineReference(int(written[1:]))
     if not split(text):
         raise UsageError(f"{written} has no letter or digit to search for.")
     text = text.translate(str.maketrans("#?", "?#"))
@@ -171,40 +187,22 @@ def _tag(codes: str, vendor: Vendor) -> Tag:
     return Tag(lambda leaf: joined(AnyOf, [tag.meaning(leaf) for tag in tags]))
 
 
-def _sets(written: str) -> QueryNode:
-    """`or/1-3,7` combines these lines."""
-    operator, _, listed = written.lower().partition("/")
-    numbers: list[int] = []
-    for span in listed.split(","):
-        if not (ends := re.fullmatch(r"\s*(\d{1,4})\s*(?:-\s*(\d{1,4})\s*)?", span)):
-            raise UsageError(f"{written} is no list of lines, such as or/1-3,7.")
-        first, last = sorted((int(ends[1]), int(ends[2] or ends[1])))
-        numbers += range(first, last + 1)
-        if len(numbers) > MAX_LINES:
-            raise UsageError(f"{written} names too many lines. The limit is {MAX_LINES}.")
-    return joined(AnyOf if operator == "or" else AllOf, map(LineReference, numbers))
-
-
 def _line_or_words(leaf: object) -> object:
     if isinstance(leaf, Untagged) and not leaf.quoted and re.fullmatch(r"\d{1,3}", leaf.text):
         return LineReference(int(leaf.text))
     return words_in("any").meaning(leaf)
 
 
-def _limits(text: str, vendor: Vendor) -> Iterator[QueryNode]:
+def _limits(text: str, vendor: Vendor) -> QueryNode:
     """What follows "limit 5 to". A limit that only Ovid knows is met by every record."""
 
     def limit(written: str) -> object:
-        name = written.lower().removesuffix(" language")
-        if name.startswith("yr="):
-            return vendor.years(name[3:])
-        if name in ("human", "humans", "animals", "female", "male"):
-            return vendor.heading("Humans" if name == "human" else name.capitalize(), False)
-        if GENRES.fullmatch(name):
-            return Equals("genre", written)
-        if (code := language_code(name)) != name and name.isalpha():
-            return Equals("language", code)
-        vendor.warnings.append(f'The limit "{written}" is left out.')
+        code, _, dates = map(str.strip, written.lower().partition("="))
+        if dates and FIELDS.get(code) in ("year", "entry-date"):
+            return vendor.tag(FIELDS[code], f"{code}=").meaning(Untagged(dates))
+        if known := vendor.limit(written):
+            return known
+        vendor.omissions.append(written)
         return AllOf(())
 
     tokens = (
@@ -213,7 +211,7 @@ def _limits(text: str, vendor: Vendor) -> Iterator[QueryNode]:
         else Untagged(piece.replace('"', ""))
         for piece in filter(None, map(str.strip, _split_at_operators(text)))
     )
-    yield tagged(expression(tokens, []), whole(limit))
+    return tagged(expression(tokens, []), whole(limit))
 
 
 def _split_at_operators(text: str) -> list[str]:

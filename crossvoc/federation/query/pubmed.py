@@ -2,8 +2,9 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from difflib import get_close_matches
+from functools import partial
 from itertools import groupby
 
 from crossvoc.federation.query.grammar import Sign, Tag, Untagged, expression, tagged, words_in
@@ -90,15 +91,16 @@ def from_history(text: str) -> str:
     )
 
 
-def read_line(text: str, vendor: Vendor) -> QueryNode:
+def read_line(text: str, vendor: Vendor, earlier: Container[int]) -> QueryNode:
+    """Papers also name the `earlier` lines by their bare numbers, as in `1 AND 2`."""
     text, filtered, filters = _HISTORY.sub("", text).partition(" Filters: ")
-    if filtered:
-        vendor.warnings.append(f'The filters "{filters}" are left out.')
+    vendor.omissions += [filters] * bool(filtered)
     tokens = _with_and(_tokens(_DATE_RANGE.sub(r"\1:\2", text), vendor))
-    return tagged(expression(tokens, vendor.warnings), Tag(_in_any_field))
+    return tagged(expression(tokens, vendor.warnings), Tag(partial(_untagged, earlier=earlier)))
 
 
 def _tokens(text: str, vendor: Vendor) -> Iterator[object]:
+    in_capitals = bool(re.search(r"\b(?:AND|OR|NOT)\b", text))
     words: list[str] = []
     for match in _TOKEN.finditer(text):
         kind = match.lastgroup
@@ -106,7 +108,8 @@ def _tokens(text: str, vendor: Vendor) -> Iterator[object]:
             words.append(match[0])
             continue
         is_name = kind == "tag" and TAGS.get(_name(match["tag"])) in _HAS_AND_IN_NAMES
-        yield from _terms(words, is_name)
+        plain = Sign.__members__ if is_name else ["AND"] * (kind == "tag" and in_capitals)
+        yield from _terms(words, plain)
         words = []
         if kind == "stray":
             raise UsageError(f"A {match[0]} has no partner.")
@@ -116,14 +119,17 @@ def _tokens(text: str, vendor: Vendor) -> Iterator[object]:
             yield _term(match["quoted"], quoted=True)
         else:
             yield LineReference(int(match["line"])) if kind == "line" else Sign(match[0])
-    yield from _terms(words, False)
+    yield from _terms(words, ())
 
 
-def _terms(words: list[str], is_name: bool) -> Iterator[object]:
-    """An operator in small letters is one too, except inside "Wounds and Injuries[mh]"."""
+def _terms(words: list[str], plain: Container[str]) -> Iterator[object]:
+    """An operator in small letters is one too, unless it is among those that are `plain` words.
+
+    They are in "Wounds and Injuries[mh]", and in "head and neck[ti] OR ...".
+    """
 
     def is_operator(at: int) -> bool:
-        return words[at].upper() in Sign.__members__ and not (is_name and at > 0)
+        return (word := words[at].upper()) in Sign.__members__ and not (word in plain and at > 0)
 
     for operators, places in groupby(range(len(words)), is_operator):
         run = [words[at] for at in places]
@@ -177,10 +183,14 @@ def _tag(tag: str, vendor: Vendor) -> Tag:
     return Tag(apart)
 
 
-def _in_any_field(term: Untagged) -> object:
+def _untagged(term: Untagged, earlier: Container[int]) -> object:
     """PubMed maps a term with no tag to its synonyms, unless it is quoted or truncated."""
     if term.quoted:
         return words_in("any").meaning(term)
+    if re.fullmatch(r"\d{1,3}", term.text) and int(term.text) in earlier:
+        return LineReference(int(term.text))
+    if term.text.lower() == "hasabstract":
+        raise UsageError(f"{term.text} is known only to the database itself. Take it out.")
     words = (word for word in term.text.split() if split(word))
     found = [words_in("any").meaning(Untagged(w)) if "*" in w else Word(w) for w in words]
     return joined(AllOf, found)

@@ -10,11 +10,12 @@ from crossvoc.core_vectors.term_vector import Scheme, language_of
 from crossvoc.federation.query import ovid, pubmed
 from crossvoc.federation.query.assembly import assembled, operands, searchable
 from crossvoc.federation.query.grammar import height
-from crossvoc.federation.query.lines import combines_lines, is_combination, numbered
+from crossvoc.federation.query.lines import combines_lines, is_combination, numbered, spelt_out
 from crossvoc.federation.query.tree import MAX_LINES, MAX_OPERANDS, Heading, Query, QueryNode
 from crossvoc.federation.query.vendors import Vendor
 from crossvoc.files.errors import UsageError
 from crossvoc.sources.request import (
+    NOTHING,
     AllOf,
     Condition,
     LineReference,
@@ -47,6 +48,8 @@ class StrategyLine:
     resolved: Condition
     """The same with those lines in their places."""
     operands: int
+    widened_by: frozenset[int]
+    """The lines, among it and those that it uses, that had to do without a limit."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,9 +91,10 @@ def read_strategy(
     if is_pubmed or is_ovid:
         _refuse_own_fields(unquoted, own_fields)
     vendor = Vendor(_scheme(schemes, text), schemes if isinstance(schemes, Mapping) else {})
+    lines: dict[int, StrategyLine] = {}
     read: Callable[[str], object]
     if is_pubmed and not (is_ovid and ovid.has_comment(text)):
-        syntax, read = "PubMed ", partial(pubmed.read_line, vendor=vendor)
+        syntax, read = "PubMed ", partial(pubmed.read_line, vendor=vendor, earlier=lines)
     elif is_ovid or "#" not in text:
         syntax, read = "Ovid ", partial(ovid.read_line, vendor=vendor)
     else:
@@ -98,10 +102,9 @@ def read_strategy(
     texts = numbered(text, vendor.warnings)
     if len(texts) > MAX_LINES:
         raise UsageError(f"The strategy has {len(texts):,} lines. The limit is {MAX_LINES}.")
-    lines: dict[int, StrategyLine] = {}
     for number, written in texts.items():
         try:
-            lines[number] = _line(number, written, read(written), lines)
+            lines[number] = _line(number, written, read(spelt_out(written)), lines, vendor)
         except UsageError as error:
             place = f"Line {number} of the" if len(texts) > 1 else "In the"
             raise UsageError(f"{place} {syntax}strategy: {error}") from None
@@ -126,7 +129,9 @@ def _scheme(schemes: Collection[Scheme], text: str) -> Scheme | None:
     return next(named, thesauri[0] if len(thesauri) == 1 else None)
 
 
-def _line(number: int, text: str, tree: object, before: Mapping[int, StrategyLine]) -> StrategyLine:
+def _line(
+    number: int, text: str, tree: object, before: Mapping[int, StrategyLine], vendor: Vendor
+) -> StrategyLine:
     """Refuses a line that grows past the limits once its references are resolved."""
     count = 0
     for leaf, _ in leaves(tree):
@@ -138,11 +143,34 @@ def _line(number: int, text: str, tree: object, before: Mapping[int, StrategyLin
         raise UsageError(f"It has {count:,} operands, counted once for each field. {limit}")
     if count + sum(line.operands for line in before.values()) > MAX_ALL_OPERANDS:
         raise UsageError(f"All lines together pass the limit of {MAX_ALL_OPERANDS:,} operands.")
+    tree, widened_by = _never_narrower(number, tree, before, vendor)
     resolved = simplified(
         rewritten(tree, lambda n: before[n.line].resolved if isinstance(n, LineReference) else n)
     )
     height(resolved)
-    return StrategyLine(number, text, tree, resolved, max(count, 1))
+    return StrategyLine(number, text, tree, resolved, max(count, 1), widened_by)
+
+
+def _never_narrower(
+    number: int, tree: Any, before: Mapping[int, StrategyLine], vendor: Vendor
+) -> tuple[Any, frozenset[int]]:
+    """A line that loses no record through a limit that was left out, and its `widened_by`.
+
+    Without the limit of `2 limit 1 to in process`, the line `1 not 2` would exclude everything.
+    """
+    widened_by = {number} if vendor.omissions else set()
+    vendor.warnings += (f'The limit "{limit}" is left out.' for limit in vendor.omissions)
+    vendor.omissions.clear()
+    used = [(leaf, wanted) for leaf, wanted in leaves(tree) if isinstance(leaf, LineReference)]
+    shared = {n for leaf, wanted in used if wanted for n in before[leaf.line].widened_by}
+    if too_wide := [leaf for leaf, _ in used if not before[leaf.line].widened_by <= shared]:
+        vendor.warnings += (
+            f"Line {number} does not exclude line {leaf.line}, which is too wide without a limit."
+            for leaf in too_wide
+        )
+        tree = simplified(rewritten(tree, lambda leaf: NOTHING if leaf in too_wide else leaf))
+        widened_by.add(number)
+    return tree, frozenset(widened_by | shared)
 
 
 def _unused(lines: Sequence[StrategyLine]) -> Iterator[str]:

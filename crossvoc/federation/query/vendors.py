@@ -1,4 +1,4 @@
-"""What the readers of PubMed's and Ovid's syntax share: line references, and fields' meanings."""
+"""What the readers of PubMed's and Ovid's syntax share: the meanings of fields and limits."""
 
 import re
 from collections.abc import Mapping
@@ -15,7 +15,21 @@ from crossvoc.thesauri.subheadings import subheading, without_subheading
 from crossvoc.thesauri.thesaurus import Thesaurus
 
 _DATE = r"(\d{4})((?:/\d\d?){0,2}|\d{4})"
+_TRUNCATED_DATE = regex(r"(\d{2,7})[*?#]+")
 _SPAN = regex(rf"{_DATE}(?:\s*[-:]\s*(?:{_DATE}|(current|present)))?", re.IGNORECASE)
+_CHECK_TAGS = ("Humans", "Animals", "Female", "Male")
+_PUBLICATION_TYPES = (
+    *("article", "journal article", "review", "systematic review", "meta-analysis", "case reports"),
+    *("clinical trial", "controlled clinical trial", "randomized controlled trial", "guideline"),
+    *("practice guideline", "clinical study", "comparative study", "multicenter study", "preprint"),
+    *("observational study", "letter", "editorial", "comment", "news", "note", "erratum"),
+    *("conference abstract", "conference paper", "conference review"),
+)
+_OTHER_NAMES = {
+    "human": "humans",
+    "reviewarticles": "review",
+    "randomisedcontrolledtrial": "randomizedcontrolledtrial",
+}
 
 
 @dataclass
@@ -27,6 +41,8 @@ class Vendor:
     others: Mapping[Scheme, Thesaurus]
     """Otherwise, the first of these that has a heading is taken for it."""
     warnings: list[str] = field(default_factory=list)
+    omissions: list[str] = field(default_factory=list)
+    """The limits that were left out of the line that is being read, which make it find more."""
 
     def heading(self, text: str, explode: bool = True, major: bool = False) -> Heading:
         main, sub = without_subheading(text.strip())
@@ -57,7 +73,21 @@ class Vendor:
             return words_in("any")
         return simple.get(meaning) or words_in(*meaning.split("+"))  # type: ignore[arg-type]
 
+    def limit(self, name: str) -> object | None:
+        """The check tag, publication type or language that a limit or filter names."""
+        key = _OTHER_NAMES.get(_letters(name), _letters(name))
+        if key.capitalize() in _CHECK_TAGS:
+            return self.heading(key.capitalize(), explode=False)
+        if genre := next((each for each in _PUBLICATION_TYPES if _letters(each) == key), None):
+            return Equals("genre", genre)
+        name = name.lower().removesuffix(" language")
+        code = language_code(name)
+        return Equals("language", code) if code != name and name.isalpha() else None
+
     def years(self, text: str) -> Years:
+        if cut := _TRUNCATED_DATE.fullmatch(text.strip()):  # 201* is a decade, and 202203* a month
+            self.warnings += [f'"{text}" is read as whole years.'] * (len(cut[1]) > 4)
+            return Years(int(f"{cut[1]:0<4.4}"), int(f"{cut[1]:9<4.4}"))
         if (span := _SPAN.fullmatch(text.strip())) is None:
             raise UsageError(f'"{text}" is no year or span of years, such as 2010:2020.')
         first, last = sorted((int(span[1]), LAST_YEAR if span[5] else int(span[3] or span[1])))
@@ -80,11 +110,14 @@ class Vendor:
     def _subset(self, text: str, written: str) -> object:
         if text.lower() in ("all", "docz"):
             return AllOf(())
-        if text.lower() in ("humans", "animals", "female", "male"):
-            return self.heading(text.capitalize(), explode=False)
-        if (code := language_code(text)) != text.lower():
-            return Equals("language", code)
+        if limit := self.limit(text):
+            return limit
         raise UsageError(f"{text}{written} is known only to the database itself. Take it out.")
+
+
+def _letters(name: str) -> str:
+    """A name as PubMed's filters write it: `randomizedcontrolledtrial`."""
+    return re.sub(r"\W", "", name.lower())
 
 
 def _month_and_day(written: str) -> list[int]:

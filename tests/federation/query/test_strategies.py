@@ -30,6 +30,9 @@ PUBMED = {
     "2010:2020[dp] AND english[la]": '(year:2010..2020 AND language:"en")',
     "10.1016/S0140-6736(20)30183-5[doi]": 'doi:"10.1016/S0140-6736(20)30183-5"',
     "review[pt]AND humans[filter]": '(genre:"review" AND mesh:="Humans")',
+    "randomizedcontrolledtrial[Filter] OR meta-analysis[Filter]": '(genre:"randomized controlled trial" OR genre:"meta-analysis")',
+    "a[ti] OR head and neck cancer[ti]": '(title:"a" OR title:"head and neck cancer")',
+    "cough and wheeze[ti]": '(cough AND title:"wheeze")',
     "all[sb] NOT a[ti]": 'NOT title:"a"',
     "(" * 99 + "a[ti]" + ") OR a[ti]" * 99: "(" + " OR ".join(['title:"a"'] * 100) + ")",
 }
@@ -48,6 +51,7 @@ OVID = {
     "heart attack$.mp. [mp=title, abstract, subject heading word]": '"heart attack*"',
     "cough or wheeze.ti.": '("cough" OR title:"wheeze")',
     "HIV/AIDS.ti. not smith j$.au.": '(title:"HIV/AIDS" AND NOT author:"smith j")',
+    "(199* or 2022$).yr.": "(year:1990..1999 OR year:2022..2022)",
     "e. coli.ti,kf.": '(title:"e. coli" OR subject:"e. coli")',
     "randomized controlled trial.pt. and 2019.yr.": '(genre:"randomized controlled trial" AND year:2019..2019)',
 }
@@ -78,6 +82,10 @@ BOTH = '((mesh:"Asthma" OR title:wheez*) AND title:inhaler*)'
         "#1 Asthma[mh]\n#2 wheez*[ti]\n#3 #1 OR #2\n#4 inhaler*[ti]\n#5 #3 AND #4",
         "#2\tSearch: #1 AND inhaler*[ti] Sort by: Most Recent\t7\n#1\tSearch: Asthma[mh] OR wheez*[ti]\t1,234",
         "(Asthma[mh]\n  OR wheez*[ti])\nAND\ninhaler*[ti]",
+        "1 Asthma[mh]\n2 wheez*[ti]\n3 1 OR 2\n4 3 AND inhaler*[ti]",
+        "#1 Asthma[mh]\n#2 wheez*[ti]\n#3 #1-#2/OR\n#4 inhaler*[ti]\n#5 and/3-4",
+        "1 exp Asthma/\n2 wheez$.ti.\n3 1-2/or\n4 3 and inhaler$.ti.",
+        "1 exp Asthma/ use ppez\n2 wheez$.ti. /freq=2\n3 (1 or 2) and inhaler$.ti.\n4 3 use ppez",
         "#1 mesh:Asthma OR title:wheez*\n#2 title:inhaler*\n#3 #1 and #2",
     ],
 )
@@ -112,6 +120,10 @@ def test_each_line_has_its_number_text_and_whole_tree():
         ("2010/11:2020[dp]", "whole years"),
         ("2020[edat]", "[edat]"),
         ("1 a.ti.\n2 b.ti.\n3 c.ti.\n4 1 or 3", "line 2"),
+        ("202203*.yr. and a.ti.", "whole years"),
+        ("1 a.ti.\n2 limit 1 to dt=20200101-20211231", "dt= is read as the year"),
+        ("1 a.ti.\n2 1 use ppez", "use ppez"),
+        ("1 Bone and Bones/\n2 1 and a.ti.", 'write "Bone and Bones"/'),
         ("1 a.ti.\n2 limit 1 to full text", "full text"),
         ("(heart attack$ adj3 risk).ti.", "more widely"),
     ],
@@ -174,6 +186,8 @@ def test_titles_and_citations_are_not_strategies(text):
         ("a[ti] AND", "lacks a term"),
         ("20x0[dp]", '"20x0" is no year'),
         ("mesh:Asthma AND a[ti]", '"mesh:" is a field of crossvoc'),
+        ("a[ti] AND hasabstract", "only to the database"),
+        ("1 a.ti.\n2 from 1 keep 1-10", "Line 2 .* picks hits"),
         ("medline[sb]", r"medline\[sb\]"),
         ("1 a.ti.\n2 b.ti,zz.", r"Line 2 of the Ovid strategy: The field \.zz\."),
         ("1 a.ti.\n2 1 or 3\n3 b.ti.", "Line 2 .* no line 3"),
@@ -276,4 +290,27 @@ def test_the_history_that_pubmed_downloads_is_a_strategy():
         SCHEMES,
     )
     assert written(query.condition) == '(mesh:"Asthma, Occupational" AND title:"night cough")'
-    assert query.warnings == ('The filters "English" are left out.',)
+    assert query.warnings == ('The limit "English" is left out.',)
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ("2 limit 1 to in process\n3 1 not 2", 'title:"a"'),
+        ("2 limit 1 to (letter or in process)\n3 2 and b.ti.\n4 1 not 3", 'title:"a"'),
+        (
+            "2 limit 1 to in process\n3 limit 2 to conference abstract\n4 2 not 3",
+            '(title:"a" AND NOT (title:"a" AND genre:"conference abstract"))',
+        ),
+    ],
+)
+def test_a_limit_that_is_left_out_excludes_no_further_record(lines, expected):
+    query = parse(f"1 a.ti.\n{lines}", SCHEMES)
+    assert written(query.condition) == expected
+    assert ("does not exclude" in str(query.warnings)) == ("NOT" not in expected)
+
+
+def test_a_heading_with_and_needs_no_quotes_if_the_thesaurus_has_it():
+    mesh = Thesaurus.of("mesh", [Concept("1", "", {"en": ("Bone and Bones",)})])
+    query = parse("exp Joints/ or *Bone and Bones/", Thesauri([mesh]))
+    assert written(query.condition) == '(mesh:"Joints" OR mesh:="Bone and Bones")'
