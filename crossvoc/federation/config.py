@@ -1,11 +1,12 @@
 """The configuration file, whose every fault is named with its line and the nearest valid choice."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from importlib.metadata import EntryPoints
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, SerializeAsAny
 
@@ -13,11 +14,18 @@ from crossvoc.core_vectors.text.languages import language_code
 from crossvoc.federation.merge_settings import MergeSettings
 from crossvoc.federation.query import RESERVED_FIELDS
 from crossvoc.federation.toml_file import KeyPath, TomlFile
-from crossvoc.files.errors import InputError, Place, suggestion
+from crossvoc.files.errors import InputError, Notes, Place, suggestion
 from crossvoc.files.members import expand
 from crossvoc.files.plugins import plugins
 from crossvoc.files.writing import file_stamp
 from crossvoc.sources.plugin import Access, Collection, SourceSettings
+from crossvoc.thesauri.thesaurus import Thesaurus
+
+if TYPE_CHECKING:
+    from rdflib import Graph
+
+    from crossvoc.thesauri.codes import CodeList, Supplement
+    from crossvoc.thesauri.concordance import Concordance
 
 SOURCE_TYPES = "crossvoc.sources"
 RESERVED = ("text", "any", *RESERVED_FIELDS)
@@ -45,7 +53,7 @@ class ThesaurusSettings(FileSettings):
 
 
 class ConcordanceSettings(FileSettings):
-    path: str | list[str]
+    path: str | list[str] = Field(min_length=1)
     from_: str = Field(alias="from")
     to: str
 
@@ -113,6 +121,34 @@ class Config(BaseModel):
             ]
         return found
 
+    def read_thesaurus(self, name: str, notes: Notes, graph: "Graph | None" = None) -> Thesaurus:
+        """A thesaurus from `graph` or else from its files. With neither, it is empty."""
+        from crossvoc.thesauri.implied import with_implied_links
+        from crossvoc.thesauri.reading import read_thesaurus
+
+        settings = self.thesauri[name]
+        if graph is None and not settings.path:
+            return Thesaurus.of(name, ())
+        concepts = read_thesaurus(
+            settings.files(self.folder) if graph is None else graph,
+            language=settings.language or self.language,
+            notes=notes,
+            encoding=settings.encoding,
+            columns=settings.columns,
+        )
+        return Thesaurus.of(name, with_implied_links(name, concepts))
+
+    def read_concordance(
+        self, name: str, thesauri: Mapping[str, "Thesaurus | CodeList | Supplement"], notes: Notes
+    ) -> "Concordance":
+        """A concordance from its files, between the concepts of these thesauri."""
+        from crossvoc.thesauri.reading import bind, read_mappings
+
+        settings = self.concordances[name]
+        files, schemes = settings.files(self.folder), (settings.from_, settings.to)
+        rules, denied = read_mappings(files, notes, settings.encoding, settings.columns, schemes)
+        return bind(name, rules, thesauri[settings.from_], thesauri[settings.to], notes, denied)
+
     def place(self, *key: str) -> Place:
         """Where a key such as ("sources", "union", "path") is set."""
         return self._toml.place(key)
@@ -132,7 +168,7 @@ class Config(BaseModel):
 
 def load_config(path: Path | str) -> Config:
     """Read and check a configuration. A folder stands for the crossvoc.toml in it."""
-    file = Path(path).expanduser()
+    file = Path(os.path.expanduser(path))  # noqa: PTH111 (which raises for "~nobody")
     if file.is_dir():
         file /= "crossvoc.toml"
     if not file.exists():
@@ -236,7 +272,7 @@ def _patterns(settings: BaseModel) -> list[str]:
 def _exists(folder: Path, pattern: str) -> bool:
     try:
         return (folder / Path(pattern).expanduser()).exists() or bool(expand(folder, pattern))
-    except InputError:
+    except (InputError, RuntimeError):  # the latter for "~nobody"
         return False
 
 

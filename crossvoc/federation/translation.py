@@ -34,7 +34,7 @@ from crossvoc.sources.servers.boolean import MOST_WORDINGS, Descriptor
 from crossvoc.sources.servers.platforms import PLATFORMS
 from crossvoc.sources.servers.syntax import Rendering, render
 from crossvoc.thesauri.subheadings import without_subheading
-from crossvoc.thesauri.thesaurus import Thesauri, Thesaurus
+from crossvoc.thesauri.thesaurus import Thesauri
 
 # Learned terms stand in where people stated no mapping: at most this many, and each with this
 # share of the best one's weight. More would widen a query that its user takes to be exact.
@@ -62,22 +62,7 @@ class _Unbuilt:
 
     def __init__(self, config: Config) -> None:
         self.config = config
-        self.thesauri = Thesauri(map(self._read, config.thesauri))
-
-    def _read(self, scheme: Scheme) -> Thesaurus:
-        if not (settings := self.config.thesauri[scheme]).path:
-            return Thesaurus.of(scheme, ())
-        from crossvoc.thesauri.implied import with_implied_links
-        from crossvoc.thesauri.reading import read_thesaurus
-
-        found = read_thesaurus(
-            settings.files(self.config.folder),
-            language=settings.language or self.config.language,
-            notes=Notes(),
-            encoding=settings.encoding,
-            columns=settings.columns,
-        )
-        return Thesaurus.of(scheme, with_implied_links(scheme, found))
+        self.thesauri = Thesauri(config.read_thesaurus(name, Notes()) for name in config.thesauri)
 
     def language(self, stated: str | None, text: str) -> str:
         return language_code(stated or self.config.language)

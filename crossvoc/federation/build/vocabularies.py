@@ -16,8 +16,7 @@ from crossvoc.files.arrays import load_arrays, save_arrays
 from crossvoc.files.errors import Notes
 from crossvoc.thesauri.codes import CodeList, Supplement, extended
 from crossvoc.thesauri.concordance import Concordance
-from crossvoc.thesauri.implied import with_implied_links
-from crossvoc.thesauri.reading import bind, read_mappings, read_thesaurus, stated_concordances
+from crossvoc.thesauri.reading import stated_concordances
 from crossvoc.thesauri.thesaurus import Concept, Rejection, Thesauri, Thesaurus
 
 MET, ADDED = "codes-met.json", "digest-of-added"
@@ -104,36 +103,15 @@ class Vocabularies:
         )[0]
 
     def _read(self, scheme: Scheme, folder: Path) -> ThesaurusReport:
-        config, notes = self._work.config, Notes()
-        settings = config.thesauri[scheme]
-        if scheme in self.without_file:
-            return _save(Thesaurus.of(scheme, ()), [], folder)
-        self._work.progress(f"Reading the thesaurus {scheme}")
-        concepts = read_thesaurus(
-            self._work.graphs[scheme]
-            if scheme in self._work.graphs
-            else settings.files(config.folder),
-            language=settings.language or config.language,
-            notes=notes,
-            encoding=settings.encoding,
-            columns=settings.columns,
-        )
-        return _save(
-            Thesaurus.of(scheme, with_implied_links(scheme, concepts)), notes.lines(), folder
-        )
+        work, notes = self._work, Notes()
+        if scheme not in self.without_file:
+            work.progress(f"Reading the thesaurus {scheme}")
+        thesaurus = work.config.read_thesaurus(scheme, notes, work.graphs.get(scheme))
+        return _save(thesaurus, notes.lines(), folder)
 
     def _concordance(self, name: str) -> tuple[Concordance, Notes]:
-        settings, notes = self._work.config.concordances[name], Notes()
         self._work.progress(f"Reading the concordance {name}")
-        rules, denied = read_mappings(
-            settings.files(self._work.config.folder),
-            notes=notes,
-            encoding=settings.encoding,
-            columns=settings.columns,
-            schemes=(settings.from_, settings.to),
-        )
-        source, target = self.growing[settings.from_], self.growing[settings.to]
-        return bind(name, rules, source, target, notes, denied), notes
+        return self._work.config.read_concordance(name, self.growing, notes := Notes()), notes
 
     def _codes_used(
         self, collections: Iterable[Part], concordances: Sequence[Concordance]

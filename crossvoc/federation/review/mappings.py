@@ -1,8 +1,9 @@
 """Mappings as a reviewer sees them: their evidence in words, and the decisions on them."""
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Literal
 
 from crossvoc.core_vectors.term_vector import Relation, Scheme, Term, language_of
@@ -11,6 +12,8 @@ from crossvoc.federation.review.evidence import RecordCounts
 from crossvoc.federation.review.naming import Names, sides
 from crossvoc.federation.review.proposals import BY_WORDS, Proposer, as_vector, is_stated
 from crossvoc.federation.review.results import Mapped
+from crossvoc.federation.store.snapshot import Snapshot
+from crossvoc.files.errors import InputError, Notes
 from crossvoc.thesauri.concordance import INVERSE, Link
 from crossvoc.transformers.decisions import METHOD, Key
 
@@ -112,11 +115,16 @@ class Mappings:
         decided = self.decision(concept, target)
         rejected = bool(decided and decided.rejected)
         relation = None if rejected else relation_of(concept, target, decided)
+        confidence = min(target.weight, 1.0)
+        if decided or relation:
+            confidence = (
+                1.0 if decided else _stated_confidence(self.names.snapshot, concept, target)
+            )
         link = Link(
             *(concept.scheme, concept.id, self.names.of(concept).label),
             relation,
             *(target.scheme, target.id, self.names.of(target).label),
-            confidence=1.0 if relation or decided else round(min(target.weight, 1.0), DIGITS),
+            confidence=confidence if relation else round(confidence, DIGITS),
             records=self.evidence.together(concept, target),
             rejected=rejected,
             reviewed=bool(decided),
@@ -181,6 +189,29 @@ class Mappings:
         labels = " ".join([*own.labels.get(language, ()), *own.hidden.get(language, ())])
         is_own = word.id in analyzer(language).stems(labels)
         return "in its label" if is_own else "in the label of an exact match"
+
+
+def _stated_confidence(snapshot: Snapshot, one: Term, other: Term) -> float:
+    """The confidence that a concordance's file gives a pair; 1 if it gives none, or is gone.
+
+    The store has it only as a factor of the rule's weight, so the file is read again.
+    """
+    config, schemes = snapshot.config, frozenset((one.scheme, other.scheme))
+
+    def read() -> dict[frozenset[Key], float]:
+        rules = []
+        for name, settings in config.concordances.items():
+            with suppress(InputError):  # which the warning about changed inputs tells
+                if {settings.from_, settings.to} == schemes:
+                    own = config.read_concordance(name, snapshot.thesauri, Notes())
+                    rules += [(rule, own) for rule in own.rules]
+        return {
+            frozenset([(own.source, source), (own.target, target)]): rule.weight
+            for rule, own in sorted(rules, key=lambda each: each[0].weight)
+            for source, target in product(rule.source, rule.target)
+        }
+
+    return snapshot.once(("confidences", schemes), read).get(frozenset((one[:2], other[:2])), 1.0)
 
 
 def affected(evidence: RecordCounts, concept: Term, target: Term) -> int:

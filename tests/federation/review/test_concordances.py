@@ -158,3 +158,25 @@ def test_the_commands(shore, crossvoc, monkeypatch):
     assert said("list", "--subjects") == "refused notes:notes.csv#1 TOPICS T2 Fisheries by first"
     for wrong in ["reject", "Nothing", "G1"], ["queue", "--part", "3/2"], ["queue", "--part", "x"]:
         assert crossvoc("mappings", *wrong, *both).status == 2
+
+
+def test_a_curated_mapping_keeps_the_confidence_of_its_file(shore):
+    (file := shore.config.folder / "both.csv").write_text(
+        "subject_id,predicate_id,object_id,confidence\n"
+        "T1,skos:broadMatch,E1,0.7\nT2,skos:exactMatch,F1,0.35\nT3,skos:closeMatch,H1,\n"
+    )
+    shore.build()
+
+    def exported(*schemes):
+        links = shore.review.concordance(*schemes, limit=0)
+        return {link.source: link.confidence for link in links}
+
+    assert exported("topics", "classes") == {"T1": 0.7, "T2": 0.35, "T3": 1}
+    queued = shore.review.queued_links("topics", "classes", basis="curated")
+    assert sorted(link.confidence for link in queued) == [0.35, 0.7, 1]
+    shore.review.decide("accept", ("topics", "T2"), ("classes", "F1"))
+    assert exported("classes", "topics") == {"E1": 0.7, "F1": 1, "H1": 1}
+    file.unlink()
+    shore.close()
+    assert len(exported("topics", "classes")) == 3
+    assert "[concordances.both]" in shore.warnings()[0]
