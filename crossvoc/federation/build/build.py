@@ -68,7 +68,7 @@ def build(
             store.switch_to(manifest)
         publish_clusters(work, manifest.clusters)
 
-        learned = work.report(index, BuildReport)
+        learned = store.report(index, BuildReport)
         choices = Tuning.open(store.path(manifest.feedback or training)).choices
         this_build = {
             "store": str(store.folder),
@@ -97,9 +97,10 @@ def _encoder(work: Workspace) -> Part | None:
     key = digest(
         "encoder", name, work.inputs.of_files(sorted(p for p in folder.rglob("*") if p.is_file()))
     )
-    return work.kept(key) or work.write(
-        "encoder", key, lambda to: prepare(name, work.config.folder, to / "encoder")
-    )
+    if kept := work.kept(key):
+        return kept
+    prepare(name, work.config.folder, (to := work.store.new_part("encoder")) / "encoder")
+    return work.store.sealed(to, key)
 
 
 def _feedback(work: Workspace, manifest: Manifest) -> Part | None:
@@ -113,7 +114,8 @@ def _feedback(work: Workspace, manifest: Manifest) -> Part | None:
 
         work.progress("Testing the feedback")
         tuning = with_feedback(Snapshot(work.store, work.graphs, manifest))
-        part = work.write("feedback", key, tuning.save)
+        tuning.save(folder := work.store.new_part("feedback"))
+        part = work.store.sealed(folder, key)
     return part
 
 

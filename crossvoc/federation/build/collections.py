@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -128,11 +127,7 @@ def _read(
     stored_part = None if server and resample else earlier
     reused = stored_part is not None
 
-    def written(key: str, settings: Collection | Server) -> Part:
-        return work.write(
-            role, key, lambda to: _fill(to, work, vocabularies, settings, context, role)
-        )
-
+    written = partial(_written, work, vocabularies, context, role)
     try:
         stored_part = (
             stored_part or work.step(table(section, name), key, lambda: [written(key, settings)])[0]
@@ -151,7 +146,7 @@ def _read(
         # Its key differs from that of a real sample, so that the next build tries again.
         stored_part = earlier or work.kept(f"no {key}")
         stored_part = stored_part or written(f"no {key}", settings.model_copy(update={"sample": 0}))
-    report = work.report(stored_part, CollectionReport)
+    report = work.store.report(stored_part, CollectionReport)
     layer = None if role == "corpus" else settings.layer
     kind = settings.connect(context).profile.kind if server else settings.kind
     stored = StoredCollection(records=stored_part, schemes=tuple(report.schemes), kind=kind)
@@ -170,18 +165,22 @@ def _read(
 def _records_before(work: Workspace, name: str) -> int:
     before = work.before and work.before.collections.get(name)
     part = before and work.kept(before.records.key)
-    return work.report(part, CollectionReport).records if part else 0
+    return work.store.report(part, CollectionReport).records if part else 0
 
 
-def _fill(
-    folder: Path,
+def _written(
     work: Workspace,
     vocabularies: Vocabularies,
-    settings: Collection | Server,
     context: Context,
     role: CollectionRole,
-) -> CollectionReport:
-    resolver = SubjectResolver(vocabularies.growing, context.notes)
+    key: str,
+    settings: Collection | Server,
+) -> Part:
+    """Reads a collection into a new part."""
+    folder, resolver = (
+        work.store.new_part(role),
+        SubjectResolver(vocabularies.growing, context.notes),
+    )
     tally = _Tally(work.config.thesauri)
 
     def records() -> Iterator[Record]:
@@ -217,7 +216,7 @@ def _fill(
     schemes = [scheme for scheme, _ in tally.schemes.most_common()]
     if isinstance(settings, Server):
         schemes = list(settings.connect(context).profile.schemes)
-    return CollectionReport(
+    report = CollectionReport(
         name=context.name,
         role=role,
         records=len(rows["digests"]),
@@ -228,6 +227,7 @@ def _fill(
         ],
         notes=context.notes.lines(),
     )
+    return work.store.sealed(folder, key, report)
 
 
 def _each_id_once(

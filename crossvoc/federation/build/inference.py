@@ -1,9 +1,7 @@
 """The subjects of every searched record: as assigned, and else as the model infers them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from itertools import starmap
-from pathlib import Path
 
 import numpy as np
 
@@ -18,6 +16,7 @@ from crossvoc.core_vectors.vocabulary import Hashes, looked_up
 from crossvoc.federation.build.collections import LoadedCollection, LoadedCollections
 from crossvoc.federation.build.workspace import Workspace
 from crossvoc.federation.progress import Advance
+from crossvoc.federation.store.manifest import Part
 from crossvoc.federation.store.search_index import SearchIndex
 from crossvoc.files.arrays import save_arrays
 from crossvoc.transformers.model import Model
@@ -31,28 +30,21 @@ Run = tuple[str, range]
 """A source, and some of its rows."""
 
 
-@dataclass(frozen=True)
-class PreviousBuild:
-    """The build before, if its network and ensembles are kept."""
-
-    matrices: Matrices
-    index: SearchIndex
-
-
 def subjects_of(
     work: Workspace,
     loaded: LoadedCollections,
     model: Model,
-    earlier: PreviousBuild | None,
+    earlier: tuple[Matrices, SearchIndex] | None,
     key: str,
 ) -> Matrix:
     """Rows by the columns of the space: 1 for an assigned subject, and less for an inferred one.
 
-    `key` names the model, and so the records too.
+    `earlier` is of the build before, if its training is kept. `key` names the model, and so the
+    records too.
     """
     matrices, total = model.matrices, len(loaded.work_keys)
     thesauri = matrices.indexed_thesauri
-    kept = {to: _ReusedSubjects(earlier, matrices, to) for to in thesauri} if earlier else {}
+    kept = {to: _ReusedSubjects(*earlier, matrices, to) for to in thesauri} if earlier else {}
     runs = [
         (name, range(len(source))[start : start + ROWS_AT_ONCE])
         for name, source in loaded.local.items()
@@ -71,10 +63,12 @@ def subjects_of(
         return sparse.vstack(found)
 
     def checkpointed(number: int, stage: list[Run]) -> Matrix:
-        def fill(folder: Path) -> None:
-            save_arrays(folder / "arrays", flatten({"subjects": inferred(stage)}))
+        def make() -> list[Part]:
+            arrays, folder = flatten({"subjects": inferred(stage)}), work.store.new_part("subjects")
+            save_arrays(folder / "arrays", arrays)
+            return [work.store.sealed(folder, key)]
 
-        (saved,) = work.step(f"subjects {number}", key, lambda: [work.write("subjects", key, fill)])
+        (saved,) = work.step(f"subjects {number}", key, make)
         return sparse.unpack(work.store.arrays(saved), "subjects")
 
     if not runs:
@@ -112,19 +106,19 @@ class _ReusedSubjects:
     changed. A smaller share gives it a chance in proportion, so that small changes cannot add up.
     """
 
-    def __init__(self, earlier: PreviousBuild, now: Matrices, to: Scheme) -> None:
-        span, postings = now.space.span(to), earlier.index.inverted.postings
+    def __init__(self, before: Matrices, index: SearchIndex, now: Matrices, to: Scheme) -> None:
+        span, postings = now.space.span(to), index.inverted.postings
         own = sparse.transposed(postings[span.start : span.stop])
         inferred = sparse.with_values(own, own.data * (own.data < 1))
         self._inferred = inferred = sparse.shifted(inferred, span.start, now.space.width)
-        self._order = earlier.index.digests.argsort()
-        self._digests = earlier.index.digests[self._order]
-        self._changed = _changed_shares(earlier.matrices, now, to)
+        self._order = index.digests.argsort()
+        self._digests = index.digests[self._order]
+        self._changed = _changed_shares(before, now, to)
         chances = np.random.default_rng(now.keys.sum()).random(len(self._order))
         self._tolerated = NOTABLE * chances
         """For each earlier record, the changed share up to which it is kept; -1 for none."""
         # Its inferred subjects count as terms by their probability, and in full if they are gone.
-        is_gone = ~now.space.in_use | ((earlier.matrices.df > 0) & (now.df == 0))
+        is_gone = ~now.space.in_use | ((before.df > 0) & (now.df == 0))
         shifts = inferred.data * self._changed[inferred.indices] + is_gone[inferred.indices]
         self._tolerated[sparse.by_row(inferred, shifts, np.maximum) > self._tolerated] = -1
 

@@ -13,7 +13,7 @@ from crossvoc.federation.build.collections import LoadedCollections
 from crossvoc.federation.build.connections import unconnected
 from crossvoc.federation.build.corpus import corpus_of, origins_of, sampling_notes, updated_matrices
 from crossvoc.federation.build.indexing import encodings_of, index_of
-from crossvoc.federation.build.inference import PreviousBuild, subjects_of
+from crossvoc.federation.build.inference import subjects_of
 from crossvoc.federation.build.relearning import training_key
 from crossvoc.federation.build.tuning import tuned
 from crossvoc.federation.build.vocabularies import Vocabularies
@@ -25,7 +25,7 @@ from crossvoc.federation.store.manifest import Part
 from crossvoc.federation.store.model_files import TRANSFORMERS, open_model, save_model
 from crossvoc.federation.store.origins import Origins
 from crossvoc.federation.store.search_index import SearchIndex
-from crossvoc.files.arrays import nest, part, save_arrays
+from crossvoc.files.arrays import load_arrays, nest, part, save_arrays
 from crossvoc.sources.index.dictionary import Dictionary
 from crossvoc.thesauri.terms import LabelTokens, hierarchy, label_rows
 from crossvoc.thesauri.thesaurus import Thesauri
@@ -78,76 +78,61 @@ def learn_infer_and_index(
     free_garbage(sum(map(len, loaded.all.values())))
     model, arrays = open_model(work.store.path(saved), thesauri)  # mapped, and so shared by workers
     vectors = VectorSignals(model.matrices, arrays)
-    earlier = PreviousBuild(kept.matrices, old_index) if kept and old_index else None
+    earlier = (kept.matrices, old_index) if kept and old_index else None
     subjects = subjects_of(work, loaded, model, earlier, saved.name)
     origins = Origins(store.arrays(saved, "origins"))
 
-    def fill(folder: Path) -> BuildReport:
-        work.progress("Indexing")
-        index = index_of(work, loaded, labels, model, vectors, subjects)
+    work.progress("Indexing")
+    index = index_of(work, loaded, labels, model, vectors, subjects)
+    further = nest(origins=origins.arrays)
+    if encoder:
         encoded = part(old_index.arrays, "encodings") if old_index else {}
-        encodings = (
-            encodings_of(work, loaded, model, index, work.store.path(encoder) / "encoder", encoded)
-            if encoder
-            else {}
+        encodings = encodings_of(
+            work, loaded, model, index, store.path(encoder) / "encoder", encoded
         )
-        further = nest(encodings=encodings, origins=origins.arrays)
-        save_arrays(folder / "arrays", {**index.arrays, **further})
-        mapper = model.mapper()
-        used = [
-            s for each in loaded.all.values() if each.role != "corpus" for s in each.stored.schemes
-        ]
-        return BuildReport(
-            store="",
-            changed=True,
-            learned=True,
-            learning_reason="",
-            concordances=concordances,
-            training_records=len(model.matrices),
-            mappings=mapping_reports(mapper),
-            unconnected=unconnected(
-                mapper.graph.networkx(), used, text_scheme(work.config.language), thesauri
-            ),
-            warnings=[
-                *sampling_notes(loaded, origins),
-                *map(_calibration_warning, model.summary.borrowed_texts),
-            ],
-        )
-
-    return trained, saved, work.write("index", "index", fill)
+        further = nest(encodings=encodings) | further
+    save_arrays((folder := store.new_part("index")) / "arrays", {**index.arrays, **further})
+    mapper = model.mapper()
+    used = [s for each in loaded.all.values() if each.role != "corpus" for s in each.stored.schemes]
+    report = BuildReport(
+        store="",
+        changed=True,
+        learned=True,
+        learning_reason="",
+        concordances=concordances,
+        training_records=len(model.matrices),
+        mappings=mapping_reports(mapper),
+        unconnected=unconnected(
+            mapper.graph.networkx(), used, text_scheme(work.config.language), thesauri
+        ),
+        warnings=[
+            *sampling_notes(loaded, origins),
+            *map(_calibration_warning, model.summary.borrowed_texts),
+        ],
+    )
+    return trained, saved, store.sealed(folder, "index", report)
 
 
 def _learned(inputs: _LearningInputs) -> list[Part]:
     """Learns everything anew, and gives the parts of the model and of the training."""
     work, loaded, thesauri, labels, kinds = inputs
-    origins, validation = origins_of(loaded), None
-
-    def count(folder: Path) -> None:
-        save_arrays(
-            folder / "corpus", corpus_of(loaded, origins, inputs.space(), labels, kinds).arrays
-        )
+    store, origins = work.store, origins_of(loaded)
+    counts, folder = store.new_part("counts") / "corpus", store.new_part("model")
+    save_arrays(counts, corpus_of(loaded, origins, inputs.space(), labels, kinds).arrays)
 
     def corpus() -> Corpus:
-        return Corpus(work.store.arrays(counted, "corpus"))
+        return Corpus(load_arrays(counts))
 
-    def save(folder: Path) -> None:
-        nonlocal validation
-        model, validation = learn(corpus, thesauri, folder / TRANSFORMERS, work.progress)
-        _save(folder, inputs, model, origins)
-
-    def train(folder: Path) -> None:
-        no_words, _ = Dictionary.of(
-            [labels.select(kinds[:0].astype(int))], (), model.matrices.space
-        )
-        vectors = VectorSignals(model.matrices, arrays)
-        tuned(corpus(), validation, model, vectors, no_words).save(folder)
-        save_arrays(folder / "taught", {name: each.digests for name, each in loaded.all.items()})
-
-    counted = work.write("counts", "counts", count)
-    saved = work.write("model", "model", save)
+    model, validation = learn(corpus, thesauri, folder / TRANSFORMERS, work.progress)
+    saved = _saved(folder, inputs, model, origins)
+    del model  # the mapped one takes no memory
     free_garbage(sum(map(len, loaded.all.values())))
-    model, arrays = open_model(work.store.path(saved), thesauri)
-    return [saved, work.write("training", training_key(work, loaded), train)]
+    model, arrays = open_model(folder, thesauri)
+    no_words, _ = Dictionary.of([labels.select(kinds[:0].astype(int))], (), model.matrices.space)
+    vectors, folder = VectorSignals(model.matrices, arrays), store.new_part("training")
+    tuned(corpus(), validation, model, vectors, no_words).save(folder)
+    save_arrays(folder / "taught", {name: each.digests for name, each in loaded.all.items()})
+    return [saved, store.sealed(folder, training_key(work, loaded))]
 
 
 def _updated(inputs: _LearningInputs, kept: Model) -> Part:
@@ -161,18 +146,18 @@ def _updated(inputs: _LearningInputs, kept: Model) -> Part:
     matrices, origins = updated_matrices(
         loaded, inputs.space(kept.matrices.space), labels, kinds, (kept.matrices, known, tokens)
     )
+    work.progress("Counting the changed records in")
+    folder = work.store.new_part("model")
+    return _saved(
+        folder, inputs, update(earlier, matrices, thesauri, folder / TRANSFORMERS), origins
+    )
 
-    def save(folder: Path) -> None:
-        work.progress("Counting the changed records in")
-        _save(folder, inputs, update(earlier, matrices, thesauri, folder / TRANSFORMERS), origins)
 
-    return work.write("model", "model", save)
-
-
-def _save(folder: Path, inputs: _LearningInputs, model: Model, origins: Origins) -> None:
+def _saved(folder: Path, inputs: _LearningInputs, model: Model, origins: Origins) -> Part:
     save_model(folder, model, VectorSignals.learn(model.matrices, inputs.work.config.merge))
     save_arrays(folder / "origins", origins.arrays)
     save_arrays(folder / "labels", nest(tokens=inputs.labels.arrays) | {"kinds": inputs.kinds})
+    return inputs.work.store.sealed(folder, "model")
 
 
 def _calibration_warning(thesaurus: str) -> str:

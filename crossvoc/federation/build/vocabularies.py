@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence, Set
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -39,7 +39,7 @@ class Vocabularies:
         self.continued = all(kept.values())
         """Whether the codes of the build before are still known. If not, its records are no use."""
         self.parts: dict[Scheme, Part] = {
-            scheme: part or self._first_part(scheme) for scheme, part in kept.items()
+            scheme: part or self._read(scheme) for scheme, part in kept.items()
         }
         self.for_readers = Thesauri(map(self._file, config.thesauri))
 
@@ -87,27 +87,23 @@ class Vocabularies:
         return self.opened(concordance for concordance, _ in read), reports
 
     def reports(self) -> list[ThesaurusReport]:
-        return [
-            self._work.report(self.parts[s], ThesaurusReport) for s in self._work.config.thesauri
-        ]
+        return [self._work.store.report(part, ThesaurusReport) for part in self.parts.values()]
 
     def note_codes(self, folder: Path, used: Mapping[Scheme, Set[str]]) -> None:
         """Keep the codes that a collection added with it, for a build that resumes this one."""
         met = {s: [id for id in codes.ids() if id in used[s]] for s, codes in self._codes.items()}
         (folder / MET).write_text(json.dumps({self.key: met}), "utf-8")
 
-    def _first_part(self, scheme: Scheme) -> Part:
-        work, key, read = self._work, self._key(scheme), partial(self._read, scheme)
-        return work.step(
-            table("thesauri", scheme), key, lambda: [work.write("thesaurus", key, read)]
-        )[0]
-
-    def _read(self, scheme: Scheme, folder: Path) -> ThesaurusReport:
+    def _read(self, scheme: Scheme) -> Part:
         work, notes = self._work, Notes()
-        if scheme not in self.without_file:
-            work.progress(f"Reading the thesaurus {scheme}")
-        thesaurus = work.config.read_thesaurus(scheme, notes, work.graphs.get(scheme))
-        return _save(thesaurus, notes.lines(), folder)
+
+        def read() -> list[Part]:
+            if scheme not in self.without_file:
+                work.progress(f"Reading the thesaurus {scheme}")
+            thesaurus = work.config.read_thesaurus(scheme, notes, work.graphs.get(scheme))
+            return [self._saved(thesaurus, notes.lines(), work.store.new_part("thesaurus"))]
+
+        return work.step(table("thesauri", scheme), self._key(scheme), read)[0]
 
     def _concordance(self, name: str) -> tuple[Concordance, Notes]:
         self._work.progress(f"Reading the concordance {name}")
@@ -157,23 +153,20 @@ class Vocabularies:
     def _write(
         self, scheme: Scheme, added: Sequence[Concept], rejections: Sequence[Rejection]
     ) -> None:
-        file = self.for_readers[scheme]
-        notes = self._work.report(self.parts[scheme], ThesaurusReport).notes
+        store, file = self._work.store, self.for_readers[scheme]
+        folder, notes = (
+            store.new_part("thesaurus"),
+            store.report(self.parts[scheme], ThesaurusReport).notes,
+        )
+        save_arrays(folder / "file", file.arrays)
+        (folder / ADDED).write_text(digest(added, rejections), "ascii")
+        whole = extended(file, added) if added else file
+        self.parts[scheme] = self._saved(whole.rejecting(rejections), notes, folder)
 
-        def fill(folder: Path) -> ThesaurusReport:
-            save_arrays(folder / "file", file.arrays)
-            (folder / ADDED).write_text(digest(added, rejections), "ascii")
-            whole = extended(file, added) if added else file
-            return _save(whole.rejecting(rejections), notes, folder)
-
-        self.parts[scheme] = self._work.write("thesaurus", self._key(scheme), fill)
-
-
-def _save(thesaurus: Thesaurus, notes: list[str], folder: Path) -> ThesaurusReport:
-    save_arrays(folder / "arrays", thesaurus.arrays)
-    return ThesaurusReport(
-        name=thesaurus.scheme,
-        concepts=len(thesaurus),
-        languages=list(thesaurus.languages),
-        notes=notes,
-    )
+    def _saved(self, thesaurus: Thesaurus, notes: list[str], folder: Path) -> Part:
+        save_arrays(folder / "arrays", thesaurus.arrays)
+        name, languages = thesaurus.scheme, list(thesaurus.languages)
+        report = ThesaurusReport(
+            name=name, concepts=len(thesaurus), languages=languages, notes=notes
+        )
+        return self._work.store.sealed(folder, self._key(name), report)

@@ -2,16 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
-from typing import TypeVar
-
-from pydantic import BaseModel
 
 from crossvoc.federation.store.folder import Store, StoreError
 from crossvoc.federation.store.inputs import Graphs, Inputs
 from crossvoc.federation.store.manifest import Manifest, Part, Unfinished
-
-R = TypeVar("R", bound=BaseModel)
 
 
 class Workspace:
@@ -48,15 +42,3 @@ class Workspace:
             self.unfinished = Unfinished(steps={**self.unfinished.steps, name: (key, parts)})
             self.store.note(self.unfinished)
         return parts
-
-    def write(self, kind: str, key: str, fill: Callable[[Path], BaseModel | None]) -> Part:
-        """Make a part. What `fill` returns is kept with it as its report."""
-
-        def with_report(folder: Path) -> None:
-            if report := fill(folder):
-                (folder / "report.json").write_text(report.model_dump_json(), "utf-8")
-
-        return self.store.write(kind, key, with_report)
-
-    def report(self, part: Part, model: type[R]) -> R:
-        return model.model_validate_json((self.store.path(part) / "report.json").read_bytes())

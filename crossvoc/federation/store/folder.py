@@ -13,8 +13,10 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote
+
+from pydantic import BaseModel
 
 from crossvoc.core_vectors.tokens import Tokens
 from crossvoc.federation.config import Config
@@ -28,6 +30,8 @@ from crossvoc.files.errors import CrossvocError
 from crossvoc.files.patterns import regex
 from crossvoc.files.writing import remove_drafts, write_atomically
 from crossvoc.sources.stored_records import StoredRecords
+
+Report = TypeVar("Report", bound=BaseModel)
 
 _OUR_PART = regex(r"[a-z]+-[0-9a-f]{32}")
 
@@ -50,6 +54,9 @@ class Store:
 
     def arrays(self, part: Part, name: str = "arrays") -> Arrays:
         return load_arrays(self.path(part) / name)
+
+    def report(self, part: Part, model: type[Report]) -> Report:
+        return model.model_validate_json((self.path(part) / "report.json").read_bytes())
 
     def records(self, collection: Part) -> StoredRecords:
         return StoredRecords(self.path(collection) / "source")
@@ -191,11 +198,15 @@ class Store:
             with suppress(PermissionError):  # another user's store, or a disk without permissions
                 self.parts.chmod(mode)
 
-    def write(self, kind: str, key: str, fill: Callable[[Path], object]) -> Part:
-        """Make a part by calling `fill` with an empty folder."""
-        folder = self.parts / f"{kind}-{uuid.uuid4().hex}"
-        folder.mkdir()
-        fill(folder)
+    def new_part(self, kind: str) -> Path:
+        """An empty folder to write into, until it is `sealed`."""
+        (folder := self.parts / f"{kind}-{uuid.uuid4().hex}").mkdir()
+        return folder
+
+    def sealed(self, folder: Path, key: str, report: BaseModel | None = None) -> Part:
+        """What was written into a folder from the inputs that `key` names, as a part."""
+        if report:
+            (folder / "report.json").write_text(report.model_dump_json(), "utf-8")
         files = (p for p in sorted(folder.rglob("*")) if p.is_file() and p.suffix != ".lock")
         sizes = {path.relative_to(folder).as_posix(): path.stat().st_size for path in files}
         return Part(name=folder.name, key=key, sizes=sizes, checksum=_checksum(folder, sizes))
