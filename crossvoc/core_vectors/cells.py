@@ -6,10 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from crossvoc.core_vectors import sparse
-from crossvoc.core_vectors.sparse import Floats, Matrix, Places
+from crossvoc.core_vectors.sparse import Floats, Mask, Matrix, Places
 
 # From so many entries on, in all and for each row, a lookup table is quicker than binary search.
 MANY, MANY_OF_A_ROW = 10_000, 150
+SIEVE = (1 << 13) - 1
 _PAST_ALL_KEYS = np.array([1 << 62])
 _EMPTY = sparse.matrix([], [], 1, (0, 0))
 
@@ -25,7 +26,7 @@ class Cells:
     """
 
     def __init__(self, m: Matrix) -> None:
-        self.matrix = m = m if m.has_sorted_indices else m.sorted_indices()
+        self.matrix = m = sparse.with_sorted_columns(m)
         self.rows, self.columns = sparse.row_numbers(m), m.indices
 
     def __len__(self) -> int:
@@ -43,14 +44,12 @@ class Cells:
         if not (len(picked.data) and len(self)):
             return self.rows[:0], picked.data[:0], self.rows[:0]
         if len(picked.data) < MANY + MANY_OF_A_ROW * len(self.matrix.indptr):
-            keys = (rows.astype(np.int64) << 32).repeat(sparse.sizes(picked)) + picked.indices
+            near = self._sieve.take(picked.indices & SIEVE).nonzero()[0]
+            owners = picked.indptr[1:].searchsorted(near.astype(np.int32), "right")
+            keys = (rows.take(owners).astype(np.int64) << 32) + picked.indices.take(near)
             cells = self._keys.searchsorted(keys)
             found = (self._keys.take(cells) == keys).nonzero()[0]
-            return (
-                sparse.row_numbers(picked).take(found),
-                picked.data.take(found),
-                cells.take(found),
-            )
+            return owners.take(found), picked.data.take(near.take(found)), cells.take(found)
         places = self._places(rows, picked)
         found = (places > 0).nonzero()[0]
         owners = picked.indptr.searchsorted(found.astype(np.int32), "right") - 1
@@ -60,6 +59,13 @@ class Cells:
     @cached_property
     def _keys(self) -> Places:
         return np.concatenate([(self.rows.astype(np.int64) << 32) + self.columns, _PAST_ALL_KEYS])
+
+    @cached_property
+    def _sieve(self) -> Mask:
+        """By the last bits of a column, whether a cell may have it."""
+        sieve = np.zeros(SIEVE + 1, bool)
+        sieve[self.columns & SIEVE] = True
+        return sieve
 
     def _places(self, rows: Places, picked: Matrix) -> Places:
         """For each entry of `picked`, its place among the cells of its row, from 1; or else 0."""

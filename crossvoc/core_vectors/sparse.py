@@ -5,6 +5,7 @@ checks, and buffers as wide as the matrix.
 """
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -28,6 +29,8 @@ FEW_ENTRIES = 5000  # up to here numpy's sort is quicker than scipy's conversion
 # choose differently among equal entries.
 FEW_ROWS = 16
 FEW_GATHERED = 10_000  # entries of chosen rows; scipy copies more than these quicker than numpy
+LONG_ROW, FEW_LONG = 100, 100  # up to so many rows of so many entries are quickest copied whole
+FEW_SORTED = 100  # needless entries that are sorted sooner than they are picked out
 NEARLY_ALL = 0.95  # of the entries; listing those that go then takes less than those that stay
 GROUPS_PER_ENTRY, LEAST_GROUPS = 10, 512  # more give a closer bound, and take longer to find it
 
@@ -48,7 +51,7 @@ class Sparse(NamedTuple):
         [2.0, 4.0]
         """
         at = np.asarray(at, np.int32)
-        return cls(*_added(at, np.full(len(at), values, np.float32)))
+        return cls(*_added(at, _filled(len(at), values)))
 
     @classmethod
     def sum(cls, vectors: Sequence["Sparse"]) -> "Sparse":
@@ -84,15 +87,28 @@ class Sparse(NamedTuple):
         return values
 
 
+def _filled(size: int, values: ArrayLike) -> Floats:
+    """As `np.full`, in a third of its time."""
+    filled = np.empty(size, np.float32)
+    filled[:] = values
+    return filled
+
+
 def _added(keys: Places, values: Floats) -> tuple[Places, Floats]:
     """The distinct keys in order, each with the sum of its values."""
     if len(keys) < 2:
         return keys, values
     order = keys.argsort()
-    keys, first = keys[order], np.ones(len(keys), bool)
-    np.not_equal(keys[1:], keys[:-1], out=first[1:])
-    starts = first.nonzero()[0]
-    return keys[starts], np.add.reduceat(values[order], starts)
+    starts = _is_first(keys := keys.take(order)).nonzero()[0]
+    return keys.take(starts), np.add.reduceat(values.take(order), starts)
+
+
+def _is_first(ordered: NDArray[Any]) -> Mask:
+    """For each value, whether it differs from the one before."""
+    first = np.empty(len(ordered), bool)
+    first[:1] = True
+    np.not_equal(ordered[1:], ordered[:-1], out=first[1:])
+    return first
 
 
 def unique(values: NDArray[Any]) -> NDArray[Any]:
@@ -101,9 +117,8 @@ def unique(values: NDArray[Any]) -> NDArray[Any]:
     >>> unique(np.array([7, 2, 7])).tolist()
     [2, 7]
     """
-    values, first = np.sort(values), np.ones(len(values), bool)
-    np.not_equal(values[1:], values[:-1], out=first[1:])
-    return values.compress(first)
+    values = np.sort(values)
+    return values.compress(_is_first(values))
 
 
 def top(values: NDArray[Any], count: int, least: float = 0) -> Places:
@@ -111,10 +126,11 @@ def top(values: NDArray[Any], count: int, least: float = 0) -> Places:
     if count and len(values) > 20 * max(GROUPS_PER_ENTRY * count, LEAST_GROUPS):
         least = max(least, np.nextafter(_bounds(values[None], count)[0, 0], -np.inf))
     at = (values > least).nonzero()[0]
-    if 0 < count < len(at):
-        positive = values[at]
-        at = at[positive >= np.partition(positive, -count)[-count]]
-    return at[np.argsort(-values[at], kind="stable")[:count]]
+    lowered = -values.take(at)
+    if 0 < count < len(at) - FEW_SORTED:
+        kept = (lowered <= np.partition(lowered, count - 1)[count - 1]).nonzero()[0]
+        at, lowered = at.take(kept), lowered.take(kept)
+    return at.take(lowered.argsort(kind="stable")[:count])
 
 
 def top_in_rows(values: Floats, count: int) -> Matrix:
@@ -158,7 +174,10 @@ def matrix(
 ) -> Matrix:
     """From coordinates; the values of a repeated cell are added."""
     at = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
-    data = np.full(len(at[0]), values, np.float32)
+    data = _filled(len(at[0]), values)
+    if shape[0] == 1:
+        keys, data = _added(at[1].copy(), data)
+        return compressed(data, keys, np.array([0, len(keys)], np.int32), shape[1])
     if (len(data) > FEW_ENTRIES and shape[0] > FEW_ROWS * 4) or shape[0] > FEW_ENTRIES:
         return sp.csr_array((data, at), shape=shape)
     keys, data = _added((at[0].astype(np.int64) << 32) + at[1], data)
@@ -167,9 +186,16 @@ def matrix(
 
 def stacked(vectors: Sequence[Sparse], width: int) -> Matrix:
     at, values = map(np.concatenate, zip(*vectors or [Sparse.of()], strict=True))
-    return compressed(
-        values.astype(np.float32), at, np.cumsum([0, *(len(v.at) for v in vectors)]), width
-    )
+    starts = np.array([0, *accumulate(len(each.at) for each in vectors)])
+    return compressed(values.astype(np.float32, copy=False), at, starts, width)
+
+
+def with_sorted_columns(m: Matrix) -> Matrix:
+    if m.has_sorted_indices:
+        return m
+    copy = compressed(m.data.copy(), m.indices.copy(), m.indptr, m.shape[1])
+    copy.sort_indices()
+    return copy
 
 
 def row(m: Matrix, place: int | np.integer[Any]) -> Sparse:
@@ -180,6 +206,10 @@ def row(m: Matrix, place: int | np.integer[Any]) -> Sparse:
 def rows(m: Matrix, places: Places) -> Matrix:
     """`m[places]`."""
     starts, counts, ends = _extents(m, places)
+    if ends[-1] > LONG_ROW * len(places) and len(places) <= FEW_LONG:
+        own = list(map(slice, starts.tolist(), (starts + counts).tolist()))
+        data, indices = [m.data[at] for at in own], [m.indices[at] for at in own]
+        return compressed(np.concatenate(data), np.concatenate(indices), ends, m.shape[1])
     if ends[-1] > FEW_GATHERED:
         return m[places]
     entries = _ranges(starts, counts, ends)
@@ -207,6 +237,8 @@ def sizes(m: Matrix) -> Places:
 
 def row_numbers(m: Matrix) -> Places:
     """The row of each entry."""
+    if len(m.indptr) == 2:
+        return np.zeros(len(m.indices), np.int32)
     return np.arange(len(m.indptr) - 1, dtype=np.int32).repeat(sizes(m))
 
 
@@ -226,8 +258,8 @@ def ranges(starts: Places, lengths: Places) -> Places:
 def compacted(m: Matrix) -> tuple[Places, Matrix]:
     """The columns in use, and the matrix with just those."""
     if 30 * m.nnz < m.shape[1]:  # with more entries, sorting them takes longer than marking
-        used, local = np.unique(m.indices, return_inverse=True)
-        return used, compressed(m.data, local, m.indptr, len(used))
+        used = unique(m.indices)
+        return used, compressed(m.data, used.searchsorted(m.indices), m.indptr, len(used))
     is_used, places = np.zeros(m.shape[1], bool), np.empty(m.shape[1], np.int32)
     is_used[m.indices] = True
     filled = is_used.nonzero()[0]
@@ -235,18 +267,34 @@ def compacted(m: Matrix) -> tuple[Places, Matrix]:
     return filled, compressed(m.data, places.take(m.indices), m.indptr, len(filled))
 
 
-def summed(m: Matrix, rows: Sparse) -> Sparse:
+def summed(m: Matrix, weights: Sparse) -> Sparse:
     """The weighted sum of rows."""
-    entries, owners = cells(m, rows.at)
-    return Sparse(*_added(m.indices[entries], rows.values[owners] * m.data[entries]))
+    return Sparse(*_added(*_weighted(m, weights)))
 
 
-def summed_in_full(m: Matrix, rows: Sparse) -> Floats:
+def summed_in_full(m: Matrix, weights: Sparse) -> Floats:
     """The weighted sum of rows as a dense array, which is quicker for long rows."""
-    entries, owners = cells(m, rows.at)
-    total = np.zeros(m.shape[1], np.float32)
-    np.add.at(total, m.indices[entries], rows.values.astype(np.float32)[owners] * m.data[entries])
+    return scattered(*_weighted(m, weights), m.shape[1])
+
+
+def _weighted(m: Matrix, weights: Sparse) -> tuple[Places, Floats]:
+    own = rows(m, weights.at)
+    return own.indices, own.data * weights.values.repeat(sizes(own))
+
+
+def scattered(at: Places, values: Floats, size: int) -> Floats:
+    """A dense array with the sum of the values that fall to each place."""
+    total = np.zeros(size, np.float32)
+    np.add.at(total, at, values.astype(np.float32, copy=False))
     return total
+
+
+def _top_sum(at: Places, values: Floats, size: int, count: int, least: float) -> Sparse:
+    if 50 * len(at) < size:  # with more entries, sorting them takes longer than a scan
+        sums = Sparse(*_added(at, values))
+        return sums.where(top(sums.values, count, least))
+    total = scattered(at, values, size)
+    return Sparse(best := top(total, count, least), total[best])
 
 
 def product(a: Matrix, b: Matrix) -> Matrix:
@@ -264,12 +312,11 @@ def product(a: Matrix, b: Matrix) -> Matrix:
 
 def top_product(a: Matrix, b: Matrix, count: int, least: float = 0.0) -> Matrix:
     """The `count` largest entries above `least` in each row of `a @ b`."""
-    if not (a.nnz and b.nnz):
+    if not (len(a.data) and len(b.data)):
         return matrix([], [], 1, (a.shape[0], b.shape[1]))
     if a.shape[0] <= FEW_ROWS:
-        totals = (summed_in_full(b, row(a, place)) for place in range(a.shape[0]))
-        bests = [Sparse(best := top(each, count, least), each[best]) for each in totals]
-        return stacked(bests, b.shape[1])
+        summands = (_weighted(b, row(a, place)) for place in range(a.shape[0]))
+        return stacked([_top_sum(*own, b.shape[1], count, least) for own in summands], b.shape[1])
     from sparse_dot_topn import sp_matmul_topn
 
     if 10 * a.nnz < b.shape[0]:  # the library copies all of `b`
@@ -306,7 +353,9 @@ def total(first: Matrix, *others: Matrix) -> Matrix:
 def by_row(m: Matrix, values: NDArray[Any], how: np.ufunc = np.add) -> Floats:
     """Reduce one value for each entry to one for each row; 0 for an empty row."""
     reduced = np.zeros(len(m.indptr) - 1, np.float32)
-    if len(values):
+    if len(values) and len(reduced) == 1:
+        reduced[:] = how.reduceat(values, m.indptr[:1])
+    elif len(values):
         filled = sizes(m).nonzero()[0]
         reduced[filled] = how.reduceat(values, m.indptr.take(filled))
     return reduced
@@ -316,11 +365,9 @@ def with_values(m: Matrix, values: ArrayLike) -> Matrix:
     """The same cells with other values; those that become zero are dropped."""
     if not len(m.data) and m.data.dtype == np.float32:  # as most fields of a query are
         return m
-    data = np.empty(len(m.data), np.float32)
-    data[:] = values
     result = object.__new__(sp.csr_array)  # a shallow copy, as `copy` makes it in thrice the time
-    vars(result).update(vars(m), data=data)
-    if np.count_nonzero(filled := data != 0) < len(data):
+    vars(result).update(vars(m), data=_filled(len(m.data), values))
+    if np.count_nonzero(filled := result.data != 0) < len(filled):
         return only(result, filled)
     if not m.has_sorted_indices:  # scipy may sort them in place, so they cannot be shared
         result.indices = m.indices.copy()
@@ -350,7 +397,7 @@ def scaled(m: Matrix, factor: float) -> Matrix:
 
 
 def scale_rows(m: Matrix, factors: NDArray[Any]) -> Matrix:
-    return with_values(m, m.data * factors.repeat(sizes(m)))
+    return with_values(m, m.data * (factors if len(factors) == 1 else factors.repeat(sizes(m))))
 
 
 def scale_columns(m: Matrix, factors: NDArray[Any]) -> Matrix:
@@ -390,6 +437,8 @@ def shifted(m: Matrix, start: int, width: int) -> Matrix:
 
 
 def strongest_in_rows(m: Matrix, count: int) -> Matrix:
+    if not len(m.data):
+        return m
     wanted, long = m.data != 0, (sizes(m) > count).nonzero()[0]
     for start, end in zip(m.indptr[long].tolist(), m.indptr[long + 1].tolist(), strict=True):
         wanted[start:end][m.data[start:end].argpartition(-count)[:-count]] = False

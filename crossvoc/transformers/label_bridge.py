@@ -55,12 +55,10 @@ def bridged(matrices: Matrices, vector: TermVector, to: Scheme) -> TermVector:
 def _words(matrices: Matrices, word: Term, concept: int, to: Scheme) -> Iterator[Term]:
     space, labels = matrices.space, matrices.labels
     through = space.term(concept, word.weight, method="labels", origin=word, relation="exact")
-    own = sparse.row(labels.of_concept, concept).at
-    own = own[labels.languages[own] == space.schemes.index(to)]
-    for label, kind in zip(own.tolist(), labels.kinds[own].tolist(), strict=True):
-        words = sparse.row(labels.words, label).at.tolist()
-        weight = SYNONYM if kind == LabelKind.OTHER else 1
-        for column in words:
-            yield space.term(
-                column, weight / len(words), method="labels", origin=through, relation="exact"
-            )
+    language = space.schemes.index(to)
+    for label in sparse.row(labels.of_concept, concept).at.tolist():
+        if labels.languages[label] == language:
+            words = sparse.row(labels.words, label).at.tolist()
+            weight = (SYNONYM if labels.kinds[label] == LabelKind.OTHER else 1) / len(words)
+            for column in words:
+                yield space.term(column, weight, method="labels", origin=through, relation="exact")

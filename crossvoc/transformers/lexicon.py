@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.cells import Cells
 from crossvoc.core_vectors.matrices import Matrices
-from crossvoc.core_vectors.sparse import Floats, Matrix, Places, Sparse
+from crossvoc.core_vectors.sparse import Floats, Matrix, Places
 from crossvoc.core_vectors.stored import Stored, array_field, matrix_field
 from crossvoc.core_vectors.term_space import TermSpace
-from crossvoc.core_vectors.term_vector import Scheme, TermVector
+from crossvoc.core_vectors.term_vector import Scheme, Term, TermVector
 from crossvoc.files.arrays import Arrays
 from crossvoc.transformers.plugin import HALF_TRUST, Edge
 
@@ -107,14 +107,21 @@ class Lexicon(Stored):
         self, space: TermSpace, vector: TermVector, to: Scheme, method: str
     ) -> TermVector:
         """Each word on its own, so that a stem may come several times, from different words."""
-        weights, span = self.weights, space.span(to)
-        entries, owners = sparse.cells(weights, space.columns_of(vector))
-        at = weights.indices[entries]
-        values = weights.data[entries] * np.array([word.weight for word in vector])[owners]
-        kept = sparse.top(values * ((at >= span.start) & (at < span.stop)), len(values))
-        origins = [vector.terms[n] for n in owners[kept].tolist()]
-        found = Sparse(at[kept], values[kept])
-        return space.vector(to, found, method, origins, self.met[entries[kept]])
+        span, (starts, columns, weights, met) = space.span(to), self._views
+        ids, spellings, found = space.ids, space.spellings, []
+        for word in vector:
+            own = space.column(word)
+            for at in range(starts[own], starts[own + 1]):
+                if (column := columns[at]) in span:
+                    named = to, ids[column], weights[at] * word.weight, spellings[column]
+                    found.append(Term(*named, method, word, None, met[at], column=column))
+        return TermVector(to, tuple(found)).strongest(len(found))
+
+    @cached_property
+    def _views(self) -> "tuple[memoryview, ...]":
+        """They give a word's few entries before numpy would have started."""
+        m = self.weights
+        return tuple(each.data for each in (m.indptr, m.indices, m.data, self.met))
 
     @cached_property
     def _pairs(self) -> list[list[int]]:

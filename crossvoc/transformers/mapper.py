@@ -211,10 +211,8 @@ class Mapper:
 
         `inferred` is what was inferred for the vector as a row of a batch.
         """
-        edges = self.edges.get((vector.scheme, to), {}) if vector else {}
-        edges = {
-            n: edge for n, edge in edges.items() if edge.confidence and (edge.stated or not stated)
-        }
+        every = self.edges.get((vector.scheme, to), {}).items() if vector else ()
+        edges = {n: edge for n, edge in every if edge.confidence and (edge.stated or not stated)}
         answers = {
             n: self.transformers[n].map(vector, to) for n, e in edges.items() if not e.inferred
         }
@@ -317,6 +315,8 @@ class Mapper:
         """What people stated comes first. The other methods' weights add up as chances do."""
         to, stated, chances = inferred.scheme, list[Term](), {term.id: term for term in inferred}
         source = asked.scheme
+        if not (inferred.terms or any(answer.terms for answer in answers.values())):
+            return inferred
         for name, answer in answers.items():
             unmeasured = self.edges[source, to][name].confidence if inferred else 1.0
             trust = (
@@ -351,4 +351,4 @@ def _word_by_word(vector: TermVector, answers: Iterable[TermVector]) -> Iterator
             word = term.origin_among(left)
             if word and (weight := term.weight * shares[id(word)]) > 0:
                 left[id(word)] -= weight / word.weight
-                yield term.weighing(weight)
+                yield term if weight == term.weight else term.weighing(weight)

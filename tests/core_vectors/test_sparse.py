@@ -93,3 +93,20 @@ def test_entries_are_dropped_whether_they_are_few_or_many(table, dropped):
     wanted = ~np.isin(np.arange(table.size), list(dropped))
     kept = sparse.only(sp.csr_array(table + 1), wanted)
     assert_allclose(kept.toarray(), (table + 1) * wanted.reshape(table.shape))
+
+
+@given(st.integers(0, 1000), st.sampled_from([0.001, 0.05]), st.sampled_from([1, 3, 120]))
+def test_short_and_long_rows_of_a_wide_matrix_agree_with_dense_algebra(seed, density, count):
+    chance = np.random.default_rng(seed)
+    m = sp.random_array((8, 20_000), density=density, format="csr", dtype=np.float32, rng=chance)
+    table, picks = m.toarray(), chance.integers(0, 8, count)
+    assert (sparse.rows(m, picks).toarray() == table[picks]).all()
+    weights = np.float32([[1, 0, 2, 0, 0, 3, 0, 0]])
+    found = sparse.top_product(sp.csr_array(weights), m, 5)
+    assert_allclose(found.data, np.sort(weights @ table)[0, ::-1][:5], rtol=1e-6)
+
+
+def test_columns_with_the_same_last_bits_are_told_apart():
+    cells = Cells(sparse.matrix([0, 1], [5, 9], 1, (2, 1 << 17)))
+    other = sparse.matrix([0, 0, 1, 1], [5 + (1 << 16), 9, 5, 9], [1, 2, 3, 4], (2, 1 << 17))
+    assert cells.values_of(other).tolist() == [0, 4]

@@ -1,6 +1,7 @@
 """From the clauses that a reader found to a `Query`: what must hold, and what ranks."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from crossvoc.core_vectors.text.analysis import words
 from crossvoc.federation.query.tree import MAX_OPERANDS, Heading, Query, QueryNode, Word
@@ -29,12 +30,13 @@ LOOSENED = (
 def assembled(clauses: Sequence[QueryNode], warnings: Iterable[str] = ()) -> Query:
     """The query whose bare words a related record may miss. All other clauses must hold."""
     bare, required = bare_and_required(clauses)
-    asked = [leaf for clause in clauses for leaf in _words(clause) if _is_topical(leaf)]
     warnings = list(warnings)
     condition = searchable(joined(AllOf, required), warnings)
     return Query(
         text=_text(clauses),
-        headings=tuple(dict.fromkeys(leaf for leaf in asked if isinstance(leaf, Heading))),
+        headings=tuple(
+            dict.fromkeys(leaf for leaf in _topical(clauses) if isinstance(leaf, Heading))
+        ),
         condition=condition if required else None,
         bare=" ".join(word.text for word in bare),
         warnings=tuple(dict.fromkeys(warnings)),
@@ -43,8 +45,8 @@ def assembled(clauses: Sequence[QueryNode], warnings: Iterable[str] = ()) -> Que
 
 
 def _text(clauses: Iterable[QueryNode]) -> str:
-    asked = (leaf for clause in clauses for leaf in _words(clause) if _is_topical(leaf))
-    return " ".join(dict.fromkeys(n.text for n in asked if isinstance(n, Word | Phrase | Prefix)))
+    words = (n.text for n in _topical(clauses) if isinstance(n, Word | Phrase | Prefix))
+    return " ".join(dict.fromkeys(words))
 
 
 def _alternatives(clauses: Iterable[QueryNode]) -> Iterator[tuple[str, ...]]:
@@ -117,8 +119,11 @@ def _words(node: QueryNode) -> Iterator[QueryNode]:
             yield leaf
 
 
-def _is_topical(node: object) -> bool:
-    """Whether a leaf selects records by what they are about, as a filter does not."""
-    if isinstance(node, Word | Phrase | Prefix | Wildcard | Near):
-        return node.field in TOPICAL_FIELDS
-    return isinstance(node, Heading)
+def _topical(clauses: Iterable[QueryNode]) -> Iterator[QueryNode]:
+    """The leaves that select records by what they are about, as a filter does not."""
+    for leaf in chain.from_iterable(map(_words, clauses)):
+        has_words = (
+            isinstance(leaf, Word | Phrase | Prefix | Wildcard) and leaf.field in TOPICAL_FIELDS
+        )
+        if has_words or isinstance(leaf, Heading):
+            yield leaf

@@ -1,7 +1,8 @@
 """The signals that postings give for every record: the query's words, and its subjects."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise, starmap
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -94,13 +95,14 @@ def words(
         order = found.terms.argsort(kind="stable")
         found = Postings(found.terms[order], found.rows[order], found.values[order])
     ends = found.terms.searchsorted(slot_of.searchsorted(np.arange(len(every) + 1)))
-    counts = abs(found.values) * weight[found.terms]
+    counts = abs(found.values) * weight.take(found.terms)
     tf = _totals(counts, found.rows, ends, len(pool)) + sparse.TINY
-    values = bm25.saturation(tf, lengths[found.rows] / np.float32(mean)) * (counts / tf)
-    values *= worth.astype(np.float32).repeat(np.diff(ends))
+    values = bm25.saturation(tf, lengths.take(found.rows) / np.float32(mean)) * (counts / tf)
+    values *= worth.astype(np.float32).repeat(ends[1:] - ends[:-1])
     bounds = pairwise(ends[language.searchsorted(np.arange(len(slots) + 1))].tolist())
-    sums = (_summed(pool, found.rows[a:b], values[a:b]) for a, b in bounds if b > a)
-    return Signal(_highest(pool, sums), Postings(slot_of.take(found.terms), found.rows, values))
+    sums = (sparse.scattered(found.rows[a:b], values[a:b], len(pool)) for a, b in bounds)
+    scores = reduce(lambda best, other: np.maximum(best, other, out=best), sums)
+    return Signal(scores, Postings(slot_of.take(found.terms), found.rows, values))
 
 
 def _totals(values: Floats, rows: Places, ends: Places, count: int) -> Floats:
@@ -111,21 +113,6 @@ def _totals(values: Floats, rows: Places, ends: Places, count: int) -> Floats:
         np.add.at(by_row, own, values[start:end])
         totals[start:end], by_row[own] = by_row[own], 0
     return totals
-
-
-def _summed(pool: Pool, rows: Places, values: Floats) -> Floats:
-    scores = np.zeros(len(pool), np.float32)
-    np.add.at(scores, rows, values.astype(np.float32, copy=False))
-    return scores
-
-
-def _highest(pool: Pool, scores: Iterator[Floats]) -> Floats:
-    """For each record, the highest of its scores. The first array is overwritten."""
-    if (best := next(scores, None)) is None:
-        return np.zeros(len(pool), np.float32)
-    for own in scores:
-        np.maximum(best, own, out=best)
-    return best
 
 
 def subjects(
@@ -148,25 +135,23 @@ def subjects(
     keys = [(term.scheme, own) for term, own in zip(concepts, same, strict=True)]
     weights = np.array([term.weight for term in concepts], np.float32)
 
-    def is_beside(scheme: Scheme, is_same: bool) -> bool:
-        return bool(
-            leading and (scheme, is_same) != (leading, True) and matrices.both(scheme, leading)
-        )
-
-    def summed(scheme: Scheme, is_same: bool) -> Floats:
-        group = np.array([key == (scheme, is_same) for key in keys])
-        at = np.flatnonzero(group.take(found.terms))
-        rows = found.rows[at].astype(np.intp)
-        sums = _summed(pool, rows, weights[found.terms[at]] * values[at])
-        own = np.minimum(sums[rows], 1 if is_same else weights[group].max())
-        if beside[scheme, is_same]:
-            own *= np.where(pool.is_series[rows], np.float32(1), np.float32(BESIDE_LEADING))
-        sums[rows] = own * (own >= FAINT)
-        return sums
-
-    beside = {key: is_beside(*key) for key in set(keys)}
-    counted = weights * [BESIDE_LEADING if beside[key] else 1 for key in keys]
-    return Signal(_highest(pool, starmap(summed, beside)), found._replace(values=values), counted)
+    beside = {
+        key
+        for key in set(keys)
+        if leading and key != (leading, True) and matrices.both(key[0], leading)
+    }
+    scores, sums = np.zeros((2, len(pool)), np.float32)
+    for key in set(keys):
+        group = np.array([each == key for each in keys])
+        at = group.take(found.terms).nonzero()[0]
+        rows = found.rows.take(at).astype(np.intp)
+        np.add.at(sums, rows, weights.take(found.terms.take(at)) * values.take(at))
+        own, sums[rows] = np.minimum(sums.take(rows), 1 if key[1] else weights[group].max()), 0
+        if key in beside:
+            own *= np.where(pool.is_series.take(rows), np.float32(1), np.float32(BESIDE_LEADING))
+        scores[rows] = np.maximum(scores.take(rows), own * (own >= FAINT))
+    counted = weights * [BESIDE_LEADING if key in beside else 1 for key in keys]
+    return Signal(scores, Postings(found.terms, found.rows, values), counted)
 
 
 def companions(
@@ -177,7 +162,9 @@ def companions(
     found = _revised(pool.postings(columns), columns, revised)
     weights = np.array([term.weight for term in concepts], np.float32)
     values = np.where(found.values == 1, ASSIGNED_COMPANION, found.values)
-    return Signal(_summed(pool, found.rows, weights[found.terms] * values), found)
+    return Signal(
+        sparse.scattered(found.rows, weights.take(found.terms) * values, len(pool)), found
+    )
 
 
 def _revised(found: Postings, columns: Places, revised: Revised) -> Postings:
@@ -197,4 +184,4 @@ def holding(pool: Pool, terms: Sparse) -> Floats:
     found = pool.postings(terms.at)
     values = terms.values.astype(np.float32)[found.terms] * np.minimum(abs(found.values), 2)
     lengths = pool.joined(lambda part: part.index.lengths)[found.rows]
-    return _summed(pool, found.rows, values / np.sqrt(lengths + 10))
+    return sparse.scattered(found.rows, values / np.sqrt(lengths + 10), len(pool))

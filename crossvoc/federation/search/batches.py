@@ -39,7 +39,7 @@ def run(snapshot: Snapshot, queries: Mapping[str, str], options: Options) -> Run
         lines, said = list(listed.items())[options.offset : end], {}
         if options.explain:
             labeller = labeller_of(ranking)
-            trails = reasons(ranking, subjects_of(ranking, rows))
+            trails = reasons(ranking, found.record, subjects_of(ranking, rows))
             said = {
                 id: labeller.trail(trails[row][0]).text if trails[row] else "" for id, row in lines
             }

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from crossvoc.core_vectors import sparse
@@ -36,11 +35,8 @@ INFLECTIONS = 4  # of a word; more find a little more, until a server refuses th
 class Conditions:
     snapshot: Snapshot
     mapper: Mapper
+    revisions: Revisions
     cut: float
-
-    @cached_property
-    def _revisions(self) -> Revisions:
-        return self.snapshot.revisions()
 
     def for_index(self, condition: Tree[Operand]) -> Clause:
         def leaf(node: Any) -> Any:
@@ -58,7 +54,7 @@ class Conditions:
 
     def _inferred(self, node: Unindexed) -> list[Any]:
         """Labels stand in where nothing was learned, and for series, which have no inference."""
-        revisions, columns = self._revisions, self.mapper.matrices.space.columns_of
+        revisions, columns = self.revisions, self.mapper.matrices.space.columns_of
         # With no record and no ensemble to go by, only its labels speak for a concept.
         is_trusted = node.is_learned or self.mapper.is_fitted(node.scheme)
         least = self.cut if is_trusted else 1.0

@@ -38,7 +38,7 @@ def match(
     snapshot: Snapshot, plan: QueryPlan, options: Options, silent: Container[str] = ()
 ) -> ResultSet:
     members, index = options.members(snapshot), snapshot.index
-    conditions = Conditions(snapshot, plan.mapper, options.min_probability)
+    conditions = Conditions(snapshot, plan.mapper, plan.revisions, options.min_probability)
     servers = [m for m in members if isinstance(m, Remote) and not options.since_build]
     server_queries = [_server_query(server, plan, conditions, options) for server in servers]
     replies = ask(server_queries, snapshot.thesauri, options, silent)

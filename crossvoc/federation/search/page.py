@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import starmap
 from typing import Literal
 
 from crossvoc.core_vectors.sparse import Places
@@ -11,7 +12,7 @@ from crossvoc.federation.query.interpretation import LONG
 from crossvoc.federation.query.parser import FIELDS
 from crossvoc.federation.query.rewording import in_our_syntax, reworded, topic_of, with_operators
 from crossvoc.federation.query.wording import MOST_CORRECTED
-from crossvoc.federation.results import Hit, Holding, Line, SearchResult, Trail
+from crossvoc.federation.results import Hit, Holding, Line, SearchResult
 from crossvoc.federation.search.facets import facets
 from crossvoc.federation.search.matching import match
 from crossvoc.federation.search.operand_reports import operand_reports
@@ -25,6 +26,7 @@ from crossvoc.federation.search.statuses import cautions, outcome, statuses
 from crossvoc.federation.search.trails import Labeller
 from crossvoc.federation.store.snapshot import Snapshot
 from crossvoc.sources.index.dictionary import SHORTEST_DOUBTED
+from crossvoc.sources.record import Record
 
 FEW, FEW_FOR_A_REQUEST = 3, 10  # with fewer matches, another spelling or wording is suggested
 
@@ -74,18 +76,11 @@ def hits(ranking: Ranking, rows: Places, first_rank: int, explained: Labeller | 
     """With trails, if there is a labeller for them."""
     plan, subjects = ranking.plan, subjects_of(ranking, rows)
     highlighter = Highlighter(plan.main_words(), plan.query.condition, plan.other_spellings())
-    trails = reasons(ranking, subjects) if explained else {}
+    records = {row: ranking.found.record(row) for row in rows.tolist()}
+    ends = reasons(ranking, records.__getitem__, subjects) if explained else {}
     return [
-        _hit(
-            ranking,
-            row,
-            rank,
-            subjects[row],
-            highlighter,
-            list(map(explained.trail, trails.get(row, ()))) if explained else [],
-            explained,
-        )
-        for rank, row in enumerate(rows.tolist(), first_rank)
+        _hit(ranking, row, rank, record, subjects[row], ends.get(row, ()), highlighter, explained)
+        for rank, (row, record) in enumerate(records.items(), first_rank)
     ]
 
 
@@ -93,18 +88,23 @@ def _hit(
     ranking: Ranking,
     row: int,
     rank: int,
+    record: Record,
     subjects: Sequence[Subject],
+    ends: Sequence[Term],
     highlighter: Highlighter,
-    trails: list[Trail],
     explained: Labeller | None,
 ) -> Hit:
+    """`ends` are the last terms of its trails."""
     found, asked = ranking.found, ranking.plan.meaning.language
-    record, profile = found.record(row), found.member(row).profile
+    profile = found.member(row).profile
     records = {row: record} | {other: found.record(other) for other in found.copies(row)}
     copies = {(found.member(n), found.id(n)): each for n, each in records.items() if n != row}
-    with_text = next((n for n, each in records.items() if each.text), row)
+    with_text = next((n for n, each in records.items() if each.text), None)
     in_title = highlighter.marked(*found.tokens(row), "title")
-    in_text = highlighter.marked(*found.tokens(with_text), "text")
+    shown = None
+    if with_text is not None:
+        in_text = highlighter.marked(*found.tokens(with_text), "text")
+        shown = snippet(records[with_text].text, asked, in_text)
     to_code = subjects[0].concept.trail() if subjects else []
     return Hit(
         id=record.part_of or record.id,
@@ -127,7 +127,7 @@ def _hit(
         if explained
         else [],
         title_highlights=highlights(record.title, in_title),
-        snippet=snippet(records[with_text].text, asked, in_text),
+        snippet=shown,
         authors=list(record.authors),
         year=record.year,
         language=record.language,
@@ -145,7 +145,7 @@ def _hit(
             Holding(source=m.profile.name, id=id, layer=m.profile.layer, url=each.url)
             for (m, id), each in copies.items()
         ],
-        trails=trails,
+        trails=list(map(explained.trail, ends)) if explained else [],
     )
 
 
@@ -157,10 +157,9 @@ def _relation(trail: Sequence[Term]) -> Literal["broader", "narrower"] | None:
 
 def _removed(snapshot: Snapshot, options: Options) -> Iterator[Term]:
     """A word's id is a stem, which the index knows a spelling of."""
-    space, keys = snapshot.model.matrices.space, sorted(options.removed)
-    columns = space.columns(keys)
-    for key, column, known in zip(keys, columns.tolist(), space.is_known(columns), strict=True):
-        yield space.term(column) if known else Term(*key)
+    space = snapshot.model.matrices.space
+    for term in starmap(Term, sorted(options.removed)):
+        yield space.term(column) if (column := space.column(term)) < len(space.ids) else term
 
 
 def _suggestion(ranking: Ranking) -> str:

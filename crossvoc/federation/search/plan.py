@@ -13,6 +13,7 @@ from crossvoc.core_vectors.tokens import Tokens
 from crossvoc.federation.query import Query, parse
 from crossvoc.federation.query.interpretation import Interpretation
 from crossvoc.federation.query.operands import Operand, Operands
+from crossvoc.federation.ranking.revisions import Revisions
 from crossvoc.federation.search.known_items import Known, known_items
 from crossvoc.federation.search.options import Options
 from crossvoc.federation.store.snapshot import Snapshot
@@ -29,6 +30,7 @@ LIKE_SUBJECTS = 15  # inferred ones that stand for a record
 class QueryPlan:
     query: Query
     mapper: Mapper
+    revisions: Revisions
     meaning: Interpretation
     required: Tree[Operand]
     """The operators, fields and filters."""
@@ -87,6 +89,7 @@ def interpret(snapshot: Snapshot, query: Query, options: Options) -> QueryPlan:
     return QueryPlan(
         query,
         interpreter.mapper,
+        snapshot.revisions(),
         meaning,
         AnyOf(()) if is_empty else joined(AllOf, required),
         operands.bare(query.bare) if query.bare else None,

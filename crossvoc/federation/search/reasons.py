@@ -1,7 +1,8 @@
 """Why each hit of a page was found: its subjects, assigned or inferred, and its words."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,9 +19,10 @@ from crossvoc.federation.ranking import encodings, judged
 from crossvoc.federation.ranking.pool import Postings
 from crossvoc.federation.search.search import Ranking
 from crossvoc.federation.search.series_hits import series_reasons
+from crossvoc.sources.record import Record
 from crossvoc.transformers.plugin import strongest_reasons
 
-TRAILS = 2  # for a hit's subjects, and as many for its words
+TRAILS = 2  # for a hit's words, as for its subjects
 LEAST_SHOWN = 0.02  # the probability of a subject that is given as a reason
 LEAST_MEANT = 0.1  # the probability that the query means it
 
@@ -72,16 +74,20 @@ def _as_subject(concept: Term, probability: float) -> Term:
 
 
 def _strongest(subjects: list[Subject], topics: Topics | None) -> list[Subject]:
-    """After the first, one for other words of the query, and those that are assigned."""
-    ranked, new = sorted(subjects, key=lambda each: -each.concept.weight * each.probability), []
-    if topics and ranked:
-        untold = topics.shares_of(ranked[0].concept) == 0
-        new = [each for each in ranked[1:] if topics.shares_of(each.concept)[untold].any()][:1]
-    assigned = (each for each in ranked[1:] if each.probability == 1)
-    return list(dict.fromkeys([*ranked[:1], *new, *assigned]))[:TRAILS]
+    """The first, and one that tells of other words of the query or else is assigned."""
+    if len(subjects) < 2:
+        return subjects
+    first, *others = sorted(subjects, key=lambda each: -each.concept.weight * each.probability)
+    telling: Iterable[Subject] = ()
+    if topics and (untold := topics.shares_of(first.concept) == 0).any():
+        telling = (each for each in others if topics.shares_of(each.concept)[untold].any())
+    assigned = (each for each in others if each.probability == 1)
+    return [first, *islice(chain(telling, assigned), 1)]
 
 
-def reasons(ranking: Ranking, subjects: dict[int, list[Subject]]) -> dict[int, list[Term]]:
+def reasons(
+    ranking: Ranking, record_of: Callable[[int], Record], subjects: dict[int, list[Subject]]
+) -> dict[int, list[Term]]:
     """For each row, the ends of its trails, the strongest first."""
     rows, meaning = np.array(list(subjects), np.int32), ranking.plan.meaning
     found: dict[int, list[Term]] = {row: [] for row in subjects}
@@ -90,7 +96,7 @@ def reasons(ranking: Ranking, subjects: dict[int, list[Subject]]) -> dict[int, l
         for row in found.keys() & known.rows.tolist():
             found[row] = found[row] or [whole._replace(note=known.reason)]
     last_resort: dict[int, list[Term]] = {}
-    inferred = dict(_inferred(ranking, subjects))
+    inferred = dict(_inferred(ranking, record_of, subjects))
     for row, own in subjects.items():
         ends = [inferred.get((row, each.concept[:2]), each.concept) for each in own]
         found[row] += (end for end, each in zip(ends, own, strict=True) if not each.is_doubtful)
@@ -148,14 +154,13 @@ def _add_held(
 
 
 def _inferred(
-    ranking: Ranking, subjects: dict[int, list[Subject]]
+    ranking: Ranking, record_of: Callable[[int], Record], subjects: dict[int, list[Subject]]
 ) -> Iterator[tuple[tuple[int, tuple[str, str]], Term]]:
     """For each inferred subject, the word or class that spoke most for it, or else the title."""
     model, space = ranking.found.snapshot.model, ranking.plan.mapper.matrices.space
     rows = [row for row, own in subjects.items() if any(each.probability < 1 for each in own)]
     if not rows:
         return
-    records = list(map(ranking.found.record, rows))
     tokens = Tokens.gathered(list(map(ranking.found.tokens, rows)))
     batch = model.matrices.batch(counted(tokens, space))
     wanted = [
@@ -174,7 +179,7 @@ def _inferred(
         for pair, (method, column, count, note) in zip(
             pairs, strongest_reasons(model.methods(to), batch, cells, to), strict=True
         ):
-            (concept, probability), record = own[pair], records[pair[0]]
+            (concept, probability), record = own[pair], record_of(rows[pair[0]])
             reason = Term(
                 text_scheme(record.language), record.id, spelling=record.title or record.id
             )

@@ -57,8 +57,8 @@ def score(
     signals = signals_of(snapshot, plan, found, options, improved)
 
     scores = _merged(snapshot, merge, found, signals, hidden)
-    scores = scores * (np.float32(0.999) / (scores.max(initial=0) + sparse.TINY))
-    scores[np.flatnonzero(found.matches)] += 1
+    scores *= np.float32(0.999) / (scores.max(initial=0) + sparse.TINY)
+    scores[found.matches.nonzero()[0]] += 1
     unnamed = found.allowed.copy() if found.known else found.allowed
     for known in found.known:
         rows = sparse.unique(known.rows[unnamed[known.rows]])
@@ -98,7 +98,7 @@ def signals_of(
         dense = snapshot.dense if meaning.typed and meaning.focus < 1 else None
         more = replace(
             more,
-            revised=snapshot.revisions().of([*meaning.concepts, *meaning.companions]),
+            revised=plan.revisions.of([*meaning.concepts, *meaning.companions]),
             dense=partial(dense.records, meaning.typed.text, _known_share(plan)) if dense else None,
         )
     elif mapper.transformers:  # the chosen methods transform the query, as for a server

@@ -85,7 +85,8 @@ def _meeting(snapshot: Snapshot, trees: Sequence[Any]) -> list[Mask]:
     @lru_cache(len(trees))
     def met(leaf: _ByWork) -> Mask:
         found = index.boolean.matching(leaf.clause, index.inverted.postings)
-        return index.works.spread(found & snapshot.live_rows)
+        found &= snapshot.live_rows
+        return index.works.spread(found)
 
     return [evaluated(tree, met, len(index.inverted)) for tree in trees]
 

@@ -2,14 +2,16 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
+from operator import itemgetter
 
 import numpy as np
 
 from crossvoc.core_vectors.term_vector import Term
 from crossvoc.core_vectors.text.analysis import (
+    CONTEXT,
     Span,
     acronyms,
     fold,
@@ -19,7 +21,7 @@ from crossvoc.core_vectors.text.analysis import (
     words,
 )
 from crossvoc.core_vectors.tokens import Tokens, hyphenated_words, term_key
-from crossvoc.core_vectors.vocabulary import stable_hashes
+from crossvoc.core_vectors.vocabulary import stable_hash
 from crossvoc.federation.results import Snippet
 from crossvoc.files.patterns import regex
 from crossvoc.sources.index.dictionary import plain_spellings, wildcard_expression
@@ -27,7 +29,7 @@ from crossvoc.sources.request import Near, Phrase, Prefix, Wildcard, leaves
 
 LENGTH = 240  # characters: about three lines of a terminal
 LEAD = 50  # characters before the first match, so that it is read in its context
-PLACES_OF_A_WORD = 50  # looked at; more finds a slightly denser stretch of a long text, more slowly
+PLACES_OF_A_WORD = 50  # that choose the stretch; more find a slightly denser one, more slowly
 MOST_PHRASES = 50  # of other spellings, each of which is looked for in every text
 
 _SHOWN = ("any", "title", "abstract")
@@ -45,21 +47,31 @@ class Highlighter:
     ) -> None:
         own = map(lowered, islice(phrases, MOST_PHRASES))
         self._phrases = {text.replace(" ", gap): text for text in own for gap in (" ", "-", ". ")}
-        keys = [term_key(term.scheme, term.id) for term in terms]
-        self._hashes = np.sort(stable_hashes(keys or [""]))  # an empty array has no nearest
-        self._ways = {way for each in _patterns([condition]) for way in plain_spellings(each)}
-        fits = re.compile("|".join(map(wildcard_expression, self._ways))).fullmatch
-        self._is_asked = cache(lambda word: any(map(fits, plain_spellings(word))))
+        self._stems = {stable_hash(term_key(term.scheme, term.id)): term.id for term in terms}
+        self._sieve = np.zeros(1 << 16, bool)
+        """By the last bits of a hash, whether it may be one of those stems'."""
+        self._sieve[[each & 0xFFFF for each in self._stems]] = True
+        self._is_asked = _fitting({w for p in _patterns([condition]) for w in plain_spellings(p)})
 
     def marked(self, tokens: Tokens, row: int, field: str) -> Marked:
         """From a record's stored tokens, which saves splitting and stemming its text."""
         hashes = tokens.hashes.take(own := tokens.of_row(field, row))
-        nearest = self._hashes.take(self._hashes.searchsorted(hashes), mode="clip")
-        found = set(own[nearest == hashes].tolist())
-        if self._ways:
-            content = set(own[hashes > 0].tolist())
-            found.update(n for n in content if self._is_asked(tokens.written[n]))
-        return self._phrases | {tokens.written[n]: tokens.terms[n] for n in found}
+        marked, all_hashes = dict(self._phrases), tokens.hashes.data
+        for n in set(own[self._sieve.take(hashes.astype(np.uint16))].tolist()):
+            if stem := self._stems.get(all_hashes[n]):
+                marked[tokens.written[n]] = stem
+        if self._is_asked:
+            content = {tokens.written[n]: n for n in set(own[hashes > 0].tolist())}
+            marked |= {w: tokens.terms[n] for w, n in content.items() if self._is_asked(w)}
+        return marked
+
+
+def _fitting(patterns: Collection[str]) -> Callable[[str], bool] | None:
+    """The test of whether a word meets one of these patterns, if there are any."""
+    if not patterns:
+        return None
+    fits = re.compile("|".join(map(wildcard_expression, patterns))).fullmatch
+    return cache(lambda word: any(map(fits, plain_spellings(word))))
 
 
 def _patterns(trees: Iterable[object]) -> Iterator[str]:
@@ -78,7 +90,7 @@ def _patterns(trees: Iterable[object]) -> Iterator[str]:
 
 def highlights(text: str, marked: Marked) -> list[tuple[int, int]]:
     """Where these words are."""
-    return _merged((start, end) for start, end, _ in _found(text, marked, len(text)))
+    return _merged(_found(text, marked, len(text)))
 
 
 def snippet(texts: Mapping[str, str], language: str, marked: Marked) -> Snippet | None:
@@ -96,19 +108,23 @@ def snippet(texts: Mapping[str, str], language: str, marked: Marked) -> Snippet 
         return None
     _, place, text, found = best
     before, start, end = _around(text, place)
-    shift = len(before) - start
+    if len(found) >= PLACES_OF_A_WORD:  # the stretch may lie past a word's last place
+        found = _found(text[: end + CONTEXT], marked, end)
+    shown = [each for each in found if start <= each[0] and each[1] <= end]
     return Snippet(
         text=before + text[start:end] + " …" * (end < len(text)),
-        highlights=_merged((a + shift, b + shift) for a, b, _ in found if start <= a < b <= end),
+        highlights=_merged(shown, len(before) - start),
     )
 
 
-def _merged(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+def _merged(spans: Iterable[Span], shift: int = 0) -> list[tuple[int, int]]:
     """Overlapping n-grams make one span."""
     found: list[tuple[int, int]] = []
-    for first, last in spans:
-        start, end = found.pop() if found and first <= found[-1][1] else (first, last)
-        found.append((start, max(end, last)))
+    for first, last, _ in spans:
+        if found and first + shift <= found[-1][1]:
+            found[-1] = found[-1][0], max(found[-1][1], last + shift)
+        else:
+            found.append((first + shift, last + shift))
     return found
 
 
@@ -116,24 +132,34 @@ def _found(text: str, marked: Marked, most: int) -> list[Span]:
     """Start, end and stem. A hyphenated word also counts written as one, as in the index."""
     if not marked:
         return []
+    return _places(text, {**dict(_hyphenated(text, marked)), **marked}, most)
+
+
+def _hyphenated(text: str, marked: Marked) -> Iterator[tuple[str, str]]:
+    """The parts of the text's hyphenated words that are marked as one, with that one's stem."""
     for word in hyphenated_words(text):
         if stem := marked.get(lowered(word).replace("-", "")):
-            marked = {**dict.fromkeys(spellings(word), stem), **marked}
+            yield from ((part, stem) for part in spellings(word))
+
+
+def _places(text: str, marked: Marked, most: int) -> list[Span]:
     # An acronym that is a stop word in lower case, such as WHO, has its capitals as its stem.
     if not (capitals := {word for word, stem in marked.items() if stem.isupper()}):
         return [(start, end, marked[word]) for start, end, word in occurrences(text, marked, most)]
-    others = _found(text, {w: s for w, s in marked.items() if w not in capitals}, most)
+    others = _places(text, {w: s for w, s in marked.items() if w not in capitals}, most)
     return sorted([*others, *((n, n + len(w), w) for n, w in acronyms(text) if w in capitals)])
 
 
 def _densest(found: Sequence[Span]) -> tuple[int, int]:
     """The most different matching stems that fit into a snippet, and where the first stands."""
     starts, stems = [each[0] for each in found], [each[2] for each in found]
+    if len(set(stems)) < 2:
+        return (1, starts[0]) if found else (0, 0)
     stretches = [
         (len(set(stems[at : min(at + LEAD, bisect_left(starts, start + LENGTH - LEAD))])), start)
         for at, start in enumerate(starts)
     ]
-    return max(stretches, key=lambda stretch: stretch[0], default=(0, 0))
+    return max(stretches, key=itemgetter(0))
 
 
 def _around(text: str, place: int) -> tuple[str, int, int]:

@@ -11,6 +11,8 @@ from crossvoc.federation.search.trails import Labeller
 from crossvoc.federation.store.members import Local, Member
 from crossvoc.sources.request import Answer
 
+_ANSWERED = Answer()
+
 
 def statuses(ranking: Ranking, explained: Labeller | None = None) -> list[SourceStatus]:
     found = ranking.found
@@ -23,15 +25,9 @@ def statuses(ranking: Ranking, explained: Labeller | None = None) -> list[Source
         fetched = found.works.count(listed, rows)
         if member in replies:
             return status(replies[member], explained).model_copy(update={"fetched": fetched})
-        profile, answer = member.profile, found.faults.get(member, Answer())
-        schemes = {
-            *profile.schemes,
-            *(
-                found.snapshot.thesauri
-                if profile.kind == "text" and ranking.plan.mapper.has_all_methods
-                else ()
-            ),
-        }
+        profile, answer = member.profile, found.faults.get(member, _ANSWERED)
+        is_inferred = profile.kind == "text" and ranking.plan.mapper.has_all_methods
+        schemes = {*profile.schemes, *(found.snapshot.thesauri if terms and is_inferred else ())}
         return SourceStatus(
             name=profile.name,
             status=answer.status,
@@ -43,6 +39,7 @@ def statuses(ranking: Ranking, explained: Labeller | None = None) -> list[Source
             coverage=""
             if isinstance(member, Local)
             else "not asked, since no build adds to a server",
+            unapplied=[],
             asked=[term for term in terms if term.scheme in schemes],
         )
 

@@ -33,18 +33,16 @@ class Labeller:
         return " ".join(dict.fromkeys(filter(None, (notation, label)))) or term.id
 
     def trail(self, term: Term) -> Trail:
-        if id(term) not in self._trails:
-            step, before = self._step(term), term.origin and self.trail(term.origin)
-            text = _text(step, first=not before)
-            self._trails[id(term)] = (
-                term,
-                (
-                    Trail(text=f"{before.text} -> {text}", steps=[*before.steps, step])
-                    if before
-                    else Trail(text=text, steps=[step])
-                ),
-            )
-        return self._trails[id(term)][1]
+        if known := self._trails.get(id(term)):
+            return known[1]
+        step = self._step(term)
+        if term.origin:
+            before = self.trail(term.origin)
+            trail = Trail(text=f"{before.text} -> {_text(step)}", steps=[*before.steps, step])
+        else:
+            trail = Trail(text=_text(step, first=True), steps=[step])
+        self._trails[id(term)] = term, trail
+        return trail
 
     def _step(self, term: Term) -> Step:
         label, notation = self._names(term)
@@ -68,7 +66,7 @@ class Labeller:
         return self._known[key]
 
 
-def _text(step: Step, *, first: bool) -> str:
+def _text(step: Step, *, first: bool = False) -> str:
     if language := language_of(step.scheme):
         label = step.label if len(step.label) <= QUOTED else f"{step.label[: QUOTED - 3]}..."
         name = f'"{label}"' if first else f'{language.upper()} "{label}"'

@@ -86,7 +86,9 @@ class Positions(Stored):
     def _phrase(self, words: Sequence[Places]) -> Spans:
         """From the rarest word's positions, the others are only checked."""
         uses = [(self.first_places[own + 1] - self.first_places[own]).sum() for own in words]
-        rarest = int(np.argmin(uses))
+        if not min(uses):
+            return self.places[:0], self.places[:0]
+        rarest = uses.index(min(uses))
         firsts = self._of(words[rarest]) - rarest
         firsts = firsts[(firsts >= 0) & (firsts + len(words) <= len(self.words))]
         for offset, own in enumerate(words):

@@ -99,3 +99,8 @@ def test_highlights_lie_in_order_within_a_short_text(text, query):
     if found:
         edges = [edge for span in found.highlights for edge in span]
         assert edges == sorted(edges) and max(edges, default=0) <= len(found.text) <= LENGTH + 4
+
+
+def test_a_word_is_marked_in_the_snippet_however_often_it_came_before():
+    text = f"{'A dike stands. ' * 80}{FILLER}The storm broke one dike, and then another dike."
+    assert shown({"en": text}, "storm broke dike")[1] == ["storm", "broke", "dike", "dike"]
