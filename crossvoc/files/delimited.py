@@ -18,6 +18,7 @@ DELIMITERS = ",;\t|"
 SAMPLE_LINES = 60  # more lines outvote a long title better, and take longer to weigh
 SAMPLE_CHARACTERS = 50_000
 _ONE_COLUMN = "\x1f"  # a delimiter that no text has
+_KEPT_SPACE = "\x1e"  # stands for a space that the CSV reader would skip
 _DECLARED = regex(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 _RULE = regex(r"[|: ]*+-{3}[-|: ]*")  # below the header of a table in Markdown
 FENCE = regex(r"(```+|~~~+) ?\w*")
@@ -64,7 +65,8 @@ def delimited_rows(
     sample = "\n".join(unfenced)[:SAMPLE_CHARACTERS].strip("\n")
     delimiter = delimiter or _of_header(sample, known) or _detected(sample, member.suffix)
     csv.field_size_limit(limits.RECORD_CHARACTERS)
-    rows = _rows(member.name, _Lines(chain(head, lines)), delimiter, notes, styled)
+    indents = re.compile(f' (?<![^{re.escape(delimiter)}] )(?! *+")') if styled else None
+    rows = _rows(member.name, _Lines(chain(head, lines), indents), delimiter, notes, styled)
     return _within_fences(rows, notes) if any(FENCE.fullmatch(t) for _, t in head) else rows
 
 
@@ -113,8 +115,8 @@ def _detected(sample: str, suffix: str) -> str:
 class _Lines:
     """Feeds the CSV reader, remembers the lines of the row at hand, and can take some back."""
 
-    def __init__(self, lines: Iterator[tuple[int, str]]) -> None:
-        self.lines = lines
+    def __init__(self, lines: Iterator[tuple[int, str]], indents: re.Pattern[str] | None) -> None:
+        self.lines, self.indents = lines, indents
         self.returned: deque[tuple[int, str]] = deque()
         self.taken: list[tuple[int, str]] = []
 
@@ -124,7 +126,7 @@ class _Lines:
     def __next__(self) -> str:
         line = self.returned.popleft() if self.returned else next(self.lines)
         self.taken.append(line)
-        return line[1] + "\n"
+        return (self.indents.sub(_KEPT_SPACE, line[1]) if self.indents else line[1]) + "\n"
 
 
 def _rows(name: str, lines: _Lines, delimiter: str, notes: Notes, styled: bool) -> Iterator[Row]:
@@ -147,11 +149,10 @@ def _rows(name: str, lines: _Lines, delimiter: str, notes: Notes, styled: bool) 
         if delimiter == "|" and _RULE.fullmatch(lines.taken[0][1]):
             continue
         width = len(cells) or width
-        if styled and any("  " in line for _, line in lines.taken):
-            spaced = next(csv.reader((f"{line}\n" for _, line in lines.taken), delimiter=delimiter))
-            if list(map(str.strip, spaced)) == list(map(str.strip, cells)):
-                cells = spaced
-        yield place, list(map(Cell.of if styled else str.strip, cells))
+        if styled:
+            yield place, [Cell.of(cell.replace(_KEPT_SPACE, " ")) for cell in cells]
+        else:
+            yield place, list(map(str.strip, cells))
 
 
 def _holds_rows(cells: list[str]) -> bool:

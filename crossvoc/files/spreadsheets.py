@@ -4,9 +4,11 @@ import datetime
 import io
 from collections.abc import Iterator
 from contextlib import suppress
+from xml.parsers.expat import ExpatError
+from zipfile import BadZipFile
 
 from crossvoc.files import limits
-from crossvoc.files.cell_formats import formatted_cells
+from crossvoc.files.cell_formats import cell_styles
 from crossvoc.files.confinement import PastLimitsError, confined
 from crossvoc.files.delimited import Cell, Row
 from crossvoc.files.errors import InputError, Place
@@ -58,6 +60,10 @@ def _sheets(data: bytes, most_cells: int, styled: bool) -> dict[str, _Rows]:
         return Cell.of(value) if styled and isinstance(value, str) else cell_text(value)
 
     book, sheets = CalamineWorkbook.from_filelike(io.BytesIO(data)), {}
+    styles = {}
+    # Another kind of workbook, or styles that cannot be made out.
+    with suppress(BadZipFile, ExpatError, InputError, KeyError, ValueError, OverflowError):
+        styles = cell_styles(data, styled) if data.startswith(b"PK") else {}
     for name in book.sheet_names:
         try:
             sheet = book.get_sheet_by_name(name, load_merged_cells=styled)
@@ -68,20 +74,21 @@ def _sheets(data: bytes, most_cells: int, styled: bool) -> dict[str, _Rows]:
         most_cells -= sheet.height * (left + sheet.width)
         if most_cells < 0:
             raise PastLimitsError
+        values = sheet.to_python()
         sheets[name] = rows = {
             number: [""] * left + list(map(text_of, row))
-            for number, row in enumerate(sheet.to_python(), top + 1)
+            for number, row in enumerate(values, top + 1)
             if row.count("") < len(row)
         }
+        for number, column, style in styles.get(name, ()):
+            if any((cells := rows.get(number, []))[column : column + 1]):
+                value = values[number - top - 1][column - left]
+                cells[column] = style.text(value, styled) or cells[column]
         for (first, column), (last, _) in merged:
             is_filled = any(rows.get(first + 1, [])[column : column + 1])
             for number in range(first + 2, last + 2) if is_filled else ():
                 if rows.get(number, [])[column : column + 1] == [""]:
                     rows[number][column] = Cell.of("", merged=True)
-    with suppress(KeyError, TypeError, ValueError):  # styles that this reader cannot make out
-        for name, number, column, text in formatted_cells(data, styled):
-            if column < len(cells := sheets.get(name, {}).get(number, [])):
-                cells[column] = text
     return sheets
 
 

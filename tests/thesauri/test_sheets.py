@@ -1,6 +1,8 @@
 """Classifications and crosswalks whose meaning is partly in their look."""
 
 import io
+import re
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
@@ -23,7 +25,7 @@ def workbook(*rows, merged=()):
             if isinstance(look, str):
                 cell.number_format = look
             elif look:
-                cell.alignment = Alignment(indent=look)
+                cell.alignment = look if isinstance(look, Alignment) else Alignment(indent=look)
     for cells in merged:
         book.active.merge_cells(cells)
     book.save(data := io.BytesIO())
@@ -89,6 +91,29 @@ def test_stray_spaces_and_dashes_are_none(concepts, labels):
 def test_spaces_that_line_up_a_column_are_no_indents(concepts, gap):
     rows = (f"{code + ',':6}{gap}Term {code}" for code in ("AGRIC", "MIN", "TR", "TRADE"))
     assert parents(concepts("a.csv", "\n".join(["code,label", *rows])).values()) == {}
+
+
+def test_labels_that_are_aligned_on_the_right_are_no_outline(concepts):
+    rows = [("A", "Agriculture"), ("BB", "Mining"), ("C", "Trade"), ("D", "Transport")]
+    padded = "\n".join(["code,label", *(f"{code},{label:>11}" for code, label in rows)])
+    right = Alignment(horizontal="right", indent=1)
+    book = workbook(["code", "label"], rows[0], *([c, (s, right)] for c, s in rows[1:]))
+    assert parents(concepts("a.csv", padded).values()) == {}
+    assert parents(concepts("a.xlsx", book).values()) == {}
+
+
+def test_spaces_before_a_quote_do_not_hide_it(concepts):
+    found = concepts("a.csv", 'code,label,synonyms\nA,Trees,  "Ash,  elm"\nB,  Oak, "Oak, red"\n')
+    assert found["A"].labels["en"][0] == "Trees"
+    assert (found["B"].labels["en"], found["B"].broader) == (("Oak", "Oak, red"), ("A",))
+
+
+def test_formats_reach_cells_that_state_no_position(concepts):
+    book = workbook(["code", "label"], [(1, "00"), "Ash"], [2, "Elm"], [(3, "000"), "Oak"])
+    with ZipFile(io.BytesIO(book)) as old, ZipFile(data := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            new.writestr(name, re.sub(rb' r="\w+"', b"", old.read(name)))
+    assert list(concepts("a.xlsx", data.getvalue())) == ["01", "2", "003"]
 
 
 def test_codes_may_show_more_levels_than_the_indents(concepts):

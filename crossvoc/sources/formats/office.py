@@ -1,26 +1,24 @@
 """Word and PowerPoint files, with their notes, charts and diagrams, as paragraphs and tables."""
 
 import io
-import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 from xml.etree.ElementTree import Element
-from zipfile import ZipFile
 
+from crossvoc.files.cell_formats import DATES, format_kind
 from crossvoc.files.errors import InputError
 from crossvoc.files.members import UNPACKING_FAULTS, Member, open_zip
+from crossvoc.files.office_parts import Package
 from crossvoc.files.spreadsheets import cell_text
-from crossvoc.files.xml import local, parse_xml
+from crossvoc.files.xml import local
 from crossvoc.sources.formats.blocks import Block, Document
 from crossvoc.sources.formats.values import table_text
 
 MOST_GAPS = 20  # empty cells in a row of a chart that are shown
-LONGEST_FORMAT = 255  # characters of a number's format, as in Excel
 
 _FRACTION = re.compile(r"-?\d+\.\d{12,}")  # as 4.4 is cached: 4.4000000000000004
-_DATED = re.compile(r"(?i)yy|mmm|d\W+m|m\W+d|h:mm")  # a d or y alone is also in "Standardowy"
 _SIGNS = {"p": " ", "br": " ", "tab": " ", "noBreakHyphen": "-"}
 _OUTERMOST = "(.//w:p | .//w:tbl)[not(ancestor::w:p or ancestor::w:tbl)]"
 _RUNS = ".//w:r[not(ancestor::*[local-name()='Fallback'])]"  # a fallback repeats its text box
@@ -29,27 +27,6 @@ _NOTES = ("footnote", "endnote")
 _DRAWN = ("chart", "diagramData")  # the kinds of parts that hold a chart and a SmartArt's text
 _REFERENCES = ".//w:footnoteReference | .//w:endnoteReference | .//c:chart | .//dgm:relIds"
 _MARGINALS = ("sldNum", "dt", "ftr", "hdr")  # the roles of shapes that repeat on every slide
-
-
-class _Package:
-    """The XML parts of an Office file, which refer to each other by relationships."""
-
-    def __init__(self, parts: ZipFile, name: str) -> None:
-        self._parts, self._name = parts, name
-
-    def part(self, path: str) -> Element:
-        return parse_xml(Member.of(self._parts.read(path), self._name))
-
-    def related(self, path: str, *kinds: str) -> dict[str, str]:
-        """The paths of the parts of these kinds that one refers to, each with a reference's id."""
-        folder, name = posixpath.split(path)
-        links = f"{folder}/_rels/{name}.rels"
-        found = {
-            posixpath.normpath(posixpath.join("/", folder, target))[1:]: link.get("Id", "")
-            for link in (self.part(links) if links in self._parts.NameToInfo else ())
-            if link.get("Type", "").rpartition("/")[2] in kinds and (target := link.get("Target"))
-        }
-        return {own: id for own, id in found.items() if own in self._parts.NameToInfo}
 
 
 def word_document(member: Member) -> Document:
@@ -62,7 +39,7 @@ def word_document(member: Member) -> Document:
         try:
             word = docx.Document(io.BytesIO(data))
             headings = {s.style_id for s in word.styles if re.match("Heading|Title", s.name or "")}
-            referenced = _referenced(_Package(parts, member.name), word.part.partname[1:])
+            referenced = _referenced(Package(parts, member.name), word.part.partname[1:])
             blocks = list(_word_blocks(word.element, headings, referenced))
             return Document(blocks, word.core_properties.title)
         except (PythonDocxError, OpcError, *UNPACKING_FAULTS, KeyError, ValueError, SyntaxError):
@@ -70,7 +47,7 @@ def word_document(member: Member) -> Document:
             raise InputError(member.place(), message) from None
 
 
-def _referenced(package: _Package, main: str) -> dict[str, list[Block]]:
+def _referenced(package: Package, main: str) -> dict[str, list[Block]]:
     """The notes, charts and diagrams of a Word file, by `_key` of the element that places each."""
     found: dict[str, list[Block]] = {}
     for path, id in package.related(main, *_DRAWN, *(f"{kind}s" for kind in _NOTES)).items():
@@ -123,7 +100,7 @@ def presentation(member: Member) -> Document:
     """Each slide is a page. Its title is a heading, and its tables follow its text and notes."""
     data, document = member.bytes(), Document()
     with open_zip(io.BytesIO(data), member.name, len(data)) as parts:
-        package, main = _Package(parts, member.name), "ppt/presentation.xml"
+        package, main = Package(parts, member.name), "ppt/presentation.xml"
         try:
             slides = {id: path for path, id in package.related(main, "slide").items()}
             shown = set[str]()  # each part counts once, or references could multiply its text
@@ -178,10 +155,9 @@ def _cached(series: Element, in_1904: bool, *names: str) -> list[str]:
 
 def _shown(text: str, format: str, in_1904: bool) -> str:
     """A cached value. Under the format of a date, it counts the days since 1900 or 1904."""
-    from openpyxl.styles.numbers import is_date_format
     from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
-    if _DATED.search(format := format[:LONGEST_FORMAT]) and is_date_format(format):
+    if format_kind(format) in DATES:
         with suppress(ValueError, OverflowError):
             return cell_text(from_excel(float(text), MAC_EPOCH if in_1904 else WINDOWS_EPOCH))
     return cell_text(float(text)) if _FRACTION.fullmatch(text) else text

@@ -36,9 +36,13 @@ def margin(labels: Sequence[str]) -> int | None:
 
 
 def is_padding(rows: Sequence[Sequence[str]]) -> bool:
-    """Whether the spaces before the last cell of each row only make those cells line up."""
-    starts = {sum(_spaces(c) + len(c) for c in cells) - len(cells[-1]) for cells in rows}
-    return max(starts) - min(starts) < STEP and len({_spaces(cells[-1]) for cells in rows}) > 1
+    """Whether the spaces before each row's last cell only line up those cells' starts or ends."""
+    ends = [sum(_spaces(cell) + len(cell) for cell in cells) for cells in rows]
+    starts = [end - len(cells[-1]) for end, cells in zip(ends, rows, strict=True)]
+    widths = {_spaces(cells[-1]) + len(cells[-1]) for cells in rows}
+    on_the_right = len(rows) > 2 and 1 in (len(set(ends)), len(widths))  # two may be so by chance
+    lined_up = on_the_right or max(starts) - min(starts) < STEP
+    return lined_up and len({_spaces(cells[-1]) for cells in rows}) > 1
 
 
 def level_of(label: str, margin: int) -> int:

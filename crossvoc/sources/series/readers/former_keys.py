@@ -70,7 +70,7 @@ class FormerKeys:
 
     def _identities(self, rows: Integers, name: str | None) -> Iterator[Identity]:
         def saved(at: int | None) -> list[str]:
-            cells = [""] * len(rows) if at is None else self.grid[at].cells(rows).tolist()
+            cells = self.grid.cells(at, rows)
             return list(map(self.saved.get(at or 0, {}).get, cells, cells))
 
         codes = [{} if name is None else {"": name} for _ in range(len(rows))]

@@ -90,6 +90,10 @@ class Grid:
             self[at] = self[at].changed(lambda old: new.get(old, old) or "")
         return {cell: old for old, cell in new.items() if cell}
 
+    def cells(self, at: int | None, rows: Integers) -> list[str]:
+        """Those of one column in these rows. They are empty if there is no such column."""
+        return [""] * len(rows) if at is None else self[at].cells(rows).tolist()
+
     def row(self, row: int) -> list[str]:
         return [column.cell(row) for column in self.columns]
 

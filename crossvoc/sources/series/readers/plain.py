@@ -234,7 +234,7 @@ class _Maker:
             self.former.of(order, ranges, values[0]),
             self._categories(self.structure.key, firsts, {}),
             self._categories(self.structure.attributes, firsts, self.attributes | described),
-            *(self._cells(at, firsts) for at in beside),
+            *(self.grid.cells(at, firsts) for at in beside),
             strict=True,
         ):
             a, b = start * width, end * width
@@ -281,9 +281,6 @@ class _Maker:
         others = key.endswith("estimated") and len(self.structure.values) > 1
         return max(named, key=lambda at: len(self.names[at]), default=flag if others else None)
 
-    def _cells(self, at: int | None, rows: Integers) -> list[str]:
-        return [""] * len(rows) if at is None else self.grid[at].cells(rows).tolist()
-
     def _categories(
         self, dimensions: list[Dimension], rows: Integers, shared: dict[str, Category]
     ) -> list[dict[str, Category]]:
@@ -291,7 +288,7 @@ class _Maker:
         found = [shared.copy() for _ in range(len(rows))]
         for dimension in dimensions:
             category = cache(partial(self._category, dimension))
-            codes, labels = self._cells(dimension.code, rows), self._cells(dimension.label, rows)
+            codes, labels = (self.grid.cells(at, rows) for at in (dimension.code, dimension.label))
             for own, code, label in zip(found, codes, labels, strict=True):
                 if code or label:
                     own[dimension.name] = category(code, label)
