@@ -96,6 +96,10 @@ _MONTH_RANGE = regex(
     r"(?:(\d{4}) )?([^\W\d]+)\.?(?: (\d{4}))?"
     r"(?: ?[-–] ?| to | bis | à | )([^\W\d]+)\.?,? ?(\d{4})?\)?"
 )
+_YEAR_ENDING = regex(
+    r"(?:(?:financial |fiscal )?year[ -]end(?:ing|ed)?|y/?e"
+    r"|(?:12|twelve) months (?:to|end(?:ing|ed)))(?: in| on)? (.+)"
+)
 _INTERVAL = regex(rf"{_YEAR}-(0[1-9]|1[0-2])/(\d{{4}})-(0[1-9]|1[0-2])")
 MONTHS_IN = {"A": 12, "S": 6, "T": 4, "Q": 3, "M": 1}
 _TRIMESTER = regex(rf"{_YEAR}-T[1-3]")
@@ -198,7 +202,7 @@ def read_periods(
             period = (_span(plain[text]) if spans else "") or _period(plain[text])
         if period:
             periods[text] = period
-    return periods or _quarters_of_months(plain, written)
+    return periods or _ranges_of_months(plain, written)
 
 
 def _month_range(text: str) -> tuple[int, tuple[int, ...]]:
@@ -206,6 +210,10 @@ def _month_range(text: str) -> tuple[int, tuple[int, ...]]:
 
     Publishers name Nov-Jan for the year of its first, middle or last month: a start for each.
     """
+    if found := _YEAR_ENDING.fullmatch(text):
+        if form(ending := _period(_with_century(found[1], FIRST_RECENT_YEAR))) not in "MD":
+            return 0, ()
+        return 12, (12 * int(ending[:4]) + int(ending[5:7]) - 12,) * 3
     if found := _INTERVAL.fullmatch(text):
         year, first, end, last = map(int, found.groups())
     else:
@@ -226,10 +234,11 @@ def _month_range(text: str) -> tuple[int, tuple[int, ...]]:
     return (last - first) % 12 + 1, tuple(starts)
 
 
-def _quarters_of_months(plain: Mapping[str, str], places: Mapping[str, Place]) -> dict[str, str]:
-    """Ranges such as Feb-Apr 2023, if all have three months. Others would be years to date."""
+def _ranges_of_months(plain: Mapping[str, str], places: Mapping[str, Place]) -> dict[str, str]:
+    """Ranges such as Feb-Apr 2023, if all have three months or all twelve: no years to date."""
     ranges = {text: found for text, own in plain.items() if (found := _month_range(own))[1]}
-    if {length for length, _ in ranges.values()} != {MONTHS_IN["Q"]}:
+    lengths = {length for length, _ in ranges.values()}
+    if not (letter := next((it for it in "QA" if lengths == {MONTHS_IN[it]}), "")):
         return {}
     readings = set(zip(*(starts for _, starts in ranges.values()), strict=True))
     if len(readings) > 1:
@@ -242,18 +251,29 @@ def _quarters_of_months(plain: Mapping[str, str], places: Mapping[str, Place]) -
             'Write both years, as in "Nov 2022-Jan 2023".',
         )
     starts = dict(zip(ranges, readings.pop(), strict=True))
-    if any(month % 3 for month in starts.values()):
-        return {text: three_months(month) for text, month in starts.items()}
-    return {text: f"{month // 12}-Q{month % 12 // 3 + 1}" for text, month in starts.items()}
+    intervals = {text: _interval(month, MONTHS_IN[letter]) for text, month in starts.items()}
+    if any(month % MONTHS_IN[letter] for month in starts.values()):
+        return intervals
+    return {text: containing(interval, letter) for text, interval in intervals.items()}
 
 
-def three_months(first: int) -> str:
-    """The interval from this month on, which is counted from year 0.
+def _interval(first: int, months: int) -> str:
+    return "/".join(f"{month // 12}-{month % 12 + 1:02}" for month in (first, first + months - 1))
 
-    >>> three_months(12 * 2022 + 10)
+
+def range_before(period: str) -> str:
+    """The range of as many months that ends where this one begins.
+
+    >>> range_before("2023-02/2023-04")
     '2022-11/2023-01'
     """
-    return "/".join(f"{month // 12}-{month % 12 + 1:02}" for month in (first, first + 2))
+    months, (first, *_) = _month_range(period)
+    return _interval(first - months, months)
+
+
+def counted_in(period: str) -> str:
+    """The period under which a question finds this one: of a range of months, the last."""
+    return period[-len("2000-01") :] if form(period) == "R" else period
 
 
 def as_frequency(cells: Collection[str], letter: str) -> dict[str, str]:
@@ -355,7 +375,7 @@ def _day(year: int, month: int, day: int) -> str:
 
 
 def form(period: str) -> str:
-    """SDMX's letter for the length of a period: A, S, T, Q, M, W or D. R is a rolling quarter.
+    """SDMX's letter for the length of a period: A, S, T, Q, M, W or D. R is a range of months.
 
     >>> [form(period) for period in ("2020", "2019/2020", "2020-Q1", "2020-03", "2020-03-15")]
     ['A', 'A', 'Q', 'M', 'D']

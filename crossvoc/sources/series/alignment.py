@@ -163,7 +163,7 @@ def _grown(id: str, series: Series, growth: str) -> Series:
         if growth == "year" or letter == "A":
             earlier = re.sub(r"\d{4}", lambda year: str(int(year[0]) - 1), period)
         elif letter == "R":
-            earlier = periods.three_months(12 * first.year + first.month - 1 - 3)
+            earlier = periods.range_before(period)
         elif letter in periods.MONTHS_IN:
             earlier = periods.containing((first - timedelta(1)).isoformat(), letter)
         else:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple, Protocol
 
-from crossvoc.sources.observations.periods import containing, form, start
+from crossvoc.sources.observations.periods import containing, counted_in, form, start
 from crossvoc.sources.record import Observation, Series
 
 BARS = "▁▂▃▄▅▆▇█"
@@ -91,11 +91,7 @@ def figure_for(series: Series, period: str = "") -> Observation | None:
     Without a period, it is the last value of all.
     """
     first, last, letter = period[:4], period.split("/")[-1][:4] or "9999", form(period)
-    dated = [  # three months count where they end
-        (seen.period[-7:] if form(seen.period) == "R" else seen.period, seen)
-        for seen in series.observations
-        if seen.value is not None
-    ]
+    dated = [(counted_in(o.period), o) for o in series.observations if o.value is not None]
     valued = [
         seen
         for own, seen in dated

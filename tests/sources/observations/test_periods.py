@@ -56,6 +56,13 @@ def test_the_order_of_rolling_quarters_tells_which_month_has_the_year(years, ste
     assert read(*written[::step]) == periods[::step]
 
 
+def test_years_that_end_in_a_stated_month_are_ranges_of_twelve():
+    written = "Year ending Mar 2022", "YE Jun 22", "12 months to Sep 2022", "Jan 2022 to Dec 2022"
+    periods = ["2021-04/2022-03", "2021-07/2022-06", "2021-10/2022-09", "2022-01/2022-12"]
+    assert read(*written) == periods
+    assert read("Year ended 31 December 2021", "Year ending Dec 2022 [note 2]") == ["2021", "2022"]
+
+
 def test_the_whole_column_tells_fiscal_years_from_months():
     assert read("2011-12", "2012-13") == ["2011/2012", "2012/2013"]
     assert read("2011-12", "2012-01") == ["2011-12", "2012-01"]

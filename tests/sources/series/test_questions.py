@@ -150,6 +150,27 @@ def test_an_age_group_is_met_however_it_is_written(tmp_path, label):
     assert matches("aged 15-34") == matches("aged") == matches("age 15") == []
 
 
+def test_a_class_of_size_is_no_age_group(tmp_path):
+    sizes = ("1 to 9 employees", "10 to 49 employees")
+    (tmp_path / "firms.csv").write_text(table("Firms", "Size,2019,2020", sizes))
+    (tmp_path / "crossvoc.toml").write_text('[sources.s]\ntype = "series"\npath = "*.csv"\n')
+    (federation := Federation.open(tmp_path / "crossvoc.toml")).build()
+    asked = ("aged 10-49", "10-49 employees")
+    assert [len(federation.search(q, related=False).hits) for q in asked] == [0, 1]
+
+
+def test_a_year_that_ends_in_march_is_found_by_its_last_month(tmp_path):
+    rows = "Period,Thefts\nYear ending Mar 2021,40\nYear ending Mar 2022,50\n"
+    (tmp_path / "crime.csv").write_text(rows)
+    (tmp_path / "crossvoc.toml").write_text('[sources.s]\ntype = "series"\npath = "*.csv"\n')
+    (federation := Federation.open(tmp_path / "crossvoc.toml")).build()
+    for question in ("thefts 2022", "thefts March 2022", "thefts year ending March 2022"):
+        [hit] = federation.search(question).hits
+        assert (hit.figure.period, hit.figure.value) == ("2021-04/2022-03", 50), question
+    assert federation.search("thefts 2022", related=False).total == 1
+    assert federation.to_pandas([hit], growth="period").iloc[-1, 0] == 25
+
+
 def test_a_function_word_may_be_a_label(tmp_path):
     (tmp_path / "plan.csv").write_text(table("Absatz", "Art,2019,2020", ("Plan", "Ist")))
     (tmp_path / "crossvoc.toml").write_text(

@@ -9,6 +9,7 @@ import numpy as np
 from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.text.analysis import analyzer, unaccented
 from crossvoc.sources.series.finding.index import SeriesIndex
+from crossvoc.sources.series.finding.labels import OF_AGE, as_age, is_age
 from crossvoc.sources.series.finding.lexicon import SAME, Expansion, SeriesLexicon
 from crossvoc.sources.series.finding.question import FLOWS, Clause, Question
 
@@ -23,7 +24,7 @@ _SEXES = {
     ),
     re.compile(r"men|males?|männer\w*|m[aä]nnlich\w*|hommes?"): "male men mannlich hommes hombres",
 }
-_OF_AGE = re.compile(r"aged|agee?s?|alter|altersgruppe|olds?|jahrigen?|years?|groups?|jahren?|ans")
+_OF_AGE = re.compile(OF_AGE)
 # What the tables of every subject count by: a question's words for it, and a label's.
 _CONCEPTS = [
     (re.compile(asked), labelled.split(", "))
@@ -67,25 +68,21 @@ def _of_people(clause: Clause, question: Question, lexicon: SeriesLexicon) -> It
         if asked.fullmatch(clause.text.lower()):
             yield Expansion(SAME, (_any_of(lexicon, labelled),))
     if ages := _ages(clause, question.clauses):
-        yield Expansion(SAME, tuple(map(lexicon.spelt, ages)))
+        yield Expansion(SAME, tuple(lexicon.spelt(as_age(age)) for age in ages))
 
 
 def _ages(clause: Clause, clauses: Sequence[Clause]) -> list[str]:
     """The numbers of a phrase such as "aged 15-24" or "15 to 24 years", for its other words."""
 
     def belongs(other: Clause) -> bool:
-        return bool(_OF_AGE.fullmatch(unaccented(other.text))) or _is_age(other.text)
+        return bool(_OF_AGE.fullmatch(unaccented(other.text))) or is_age(other.text)
 
     for inside, run in groupby((c for c in clauses if c.role != "relator"), belongs):
-        if clause in (own := list(run)) and inside and not _is_age(clause.text):
+        if clause in (own := list(run)) and inside and not is_age(clause.text):
             texts = [unaccented(other.text) for other in own]
-            numbers = list(filter(_is_age, texts))
+            numbers = list(filter(is_age, texts))
             return numbers if len(numbers) > 1 or "aged" in texts else []
     return []
-
-
-def _is_age(word: str) -> bool:
-    return word.isdecimal() and len(word) < 3
 
 
 def guesses(clause: Clause, question: Question, lexicon: SeriesLexicon) -> Iterator[Expansion]:

@@ -66,6 +66,8 @@ class SeriesIndex(Stored):
             series = record.as_series()
             own, parts = zip(*(_site(record, role) for role in ("place", "partner")), strict=True)
             valued = [seen.period for seen in series.observations if seen.value is not None]
+            if valued and periods.form(valued[0]) == "R":
+                valued = list(map(periods.counted_in, valued))
             years.append(np.array([int(y) for y in {period[:4] for period in valued}], np.int32))
             held.append([values[value] for value in values_of(series)])
             table.append(

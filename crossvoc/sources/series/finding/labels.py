@@ -31,6 +31,11 @@ _EXCLUDES = regex(
     r"|ohne|nicht|hors|sauf)\b[^,;:]*"
 )
 _AGES = regex(r"(?i)\bY(\d\d?)[-T](\d\d?)\b")
+OF_AGE = r"aged|agee?s?|alter|altersgruppe|olds?|jahrigen?|years?|groups?|jahren?|ans"
+_COUNTS_THINGS = regex(  # as "10 to 49 employees" does
+    rf"\d +(?!(?:{OF_AGE}|yrs?|anos|to|and|or|bis|und|oder|et|ou|[ayo]|{'|'.join(RELATOR_OF)})\b)"
+    r"[^\W\d]"
+)
 _SAYS_TOTAL = regex(r"total\w{0,2}|insgesamt|gesamt|ensemble")
 
 
@@ -143,7 +148,18 @@ def weighted_words(label: Label) -> list[tuple[str, str, float]]:
             found += [(unaccented(part), stem(part), weight) for part in parts]
     small = words(label.text.replace("%", " percent ").replace("/", " per "))
     relators = dict.fromkeys(filter(None, map(RELATOR_OF.get, map(unaccented, small))))
-    return [*found, *((name, name, FREE) for name in relators)]
+    ages = [as_age(word) for word, *_ in found if is_age(word)]
+    ages = [] if ages and _COUNTS_THINGS.search(unaccented(marked)) else ages
+    return [*found, *((name, name, FREE) for name in (*relators, *ages))]
+
+
+def is_age(word: str) -> bool:
+    return word.isdecimal() and len(word) < 3
+
+
+def as_age(number: str) -> str:
+    """The word that a label has beside a number which may be an age."""
+    return f"{number}y"
 
 
 @lru_cache(maxsize=1 << 14)

@@ -200,7 +200,7 @@ def _period(text: str) -> str:
     except InputError:
         return ""
     if periods.form(period) == "R":
-        return period.partition("/")[2]  # a series of such periods has it under its last month
+        return periods.counted_in(period)
     return period if len(period) > 4 or text.lower().removeprefix("fy").isdecimal() else ""
 
 

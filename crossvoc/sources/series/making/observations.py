@@ -121,7 +121,7 @@ def _periods(table: TidyTable, conventions: Conventions) -> dict[str, str]:
                 'months, as in "Q1 FY23 (Apr-Jun 2022)", or a column with its last day.'
             )
         elif periods.is_off_calendar(text):
-            remedy = "Ranges of months are read only if all have three, unlike years to date."
+            remedy = "Ranges of months are read only if all have three, or all twelve."
         raise InputError(
             place,
             f'Expected a period such as 2020, 2020-Q1 or 2020-03-15, not "{text[:40]}". {remedy}',
