@@ -31,6 +31,19 @@ def test_the_demo_s_files_are_recognised_for_what_they_are(tmp_path):
     assert (set(found.corpora), found.language) == ({"bulletins", "industry-index"}, "en")
 
 
+@pytest.mark.parametrize("header", ["Code,Title,Description", "SIC Code,Title,Description,Notes"])
+def test_codes_with_titles_and_descriptions_are_a_classification(start, header):
+    classes = f"{header}\nA,Farming,All that is grown or bred\nB,Mining,All that is dug up\n"
+    config = start({"classes.csv": classes, "books.csv": "Title,Sector\nCoal,B\nOats,A\n"})
+    assert config.thesauri["classes"].path == "classes.csv"
+    assert config.sources["books"].columns == {"Sector": "classes"}
+
+
+def test_they_are_records_where_nothing_else_is(start):
+    config = start({"courses.csv": "Code,Title,Description\nA1,Farming,All that is grown\n"})
+    assert (config.thesauri, config.sources["courses"].columns) == ({}, {"Code": "id"})
+
+
 def test_a_column_is_tied_to_the_thesaurus_that_knows_its_values(start):
     books = "Nr;Kurztitel;Indexed as;Shelf;DDC\n1;Deiche;dikes|Sea walls;X9;627\n2;Fang;B1;X8;639\n"
     config = start({"Our headings.csv": HEADINGS, "Bücher.csv": books})
