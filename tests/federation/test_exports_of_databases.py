@@ -161,7 +161,7 @@ def test_a_note_is_searched_but_not_cited_as_a_keyword(project):
 
 
 @pytest.mark.parametrize("header", ["Accession number", "Object No."])
-@pytest.mark.parametrize(("genre", "works"), [("", 2), ("Print", 2), ("Book", 1), ("Buch", 1)])
+@pytest.mark.parametrize(("genre", "works"), [("", 1), ("Print", 2), ("Book", 1), ("Buch", 1)])
 def test_numbered_items_are_copies_only_if_they_are_publications(project, header, genre, works):
     rows = "".join(f"A{n},The outer harbour,Ina Brandt,1863,Mill Press,{genre}\n" for n in (1, 2))
     project.write("a.csv", f"{header},Title,Creator,Year,Publisher,Type\n{rows}")
