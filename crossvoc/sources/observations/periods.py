@@ -85,7 +85,14 @@ _NOISE = regex(
     r"|( ?[(\[](notes? [\d, ]+|provisional|preliminary|vorläufig|provisoire)[)\]])+$"
     r"|^(week ending|w/e) "
     r"| \[yr\w+\]$"  # the World Bank's "1990 [YR1990]"
-    r"| ?(\*+|\(\w\)|\[\w\])$|(?<=\d) ?[pef]$"  # a footnote; provisional, estimate, forecast
+    r"| ?(\*+|\(\w\)|\[\w\])$"  # a footnote
+    r"|(?<=\d)( ?[pef]|( [pr]){1,2})$"  # provisional, estimate, forecast, revised
+)
+# These also label categories and changes, so they date a table only where nothing else does.
+_WORDED = regex(
+    r"(?:week (?:commencing|beginning|starting|of)|w/c|as (?:at|of)|stand:?|fye"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day,?) (.+)"
+    r"|(\d{4}) to (\d{4})|(\d{4})[年년](?: ?(\d\d?)[月월](?: ?(\d\d?)[日일])?)?"
 )
 _FISCAL_YEAR = r"(?:fy ?['’]?(?:\d\d){1,2}(?:[-/–](?:\d\d){1,2})?|\d{4}[-/–](?:\d\d){1,2})"
 _FISCAL_PART = r"(?:(?:q|qtr ?|quarter )[1-4]|[1-4]q)"
@@ -96,9 +103,9 @@ _MONTH_RANGE = regex(
     r"(?:(\d{4}) )?([^\W\d]+)\.?(?: (\d{4}))?"
     r"(?: ?[-–] ?| to | bis | à | )([^\W\d]+)\.?,? ?(\d{4})?\)?"
 )
-_YEAR_ENDING = regex(
-    r"(?:(?:financial |fiscal )?year[ -]end(?:ing|ed)?|y/?e"
-    r"|(?:12|twelve) months (?:to|end(?:ing|ed)))(?: in| on)? (.+)"
+_ENDING = regex(  # the first group is filled for three months, and empty for twelve
+    r"(?:(?:(quarter|(?:3|three) months)|(?:financial |fiscal )?year|(?:12|twelve) months)"
+    r"(?:[ -]end(?:ing|ed)?|(?<=months) to)|y/?e)(?: in| on)? (.+)"
 )
 _INTERVAL = regex(rf"{_YEAR}-(0[1-9]|1[0-2])/(\d{{4}})-(0[1-9]|1[0-2])")
 MONTHS_IN = {"A": 12, "S": 6, "T": 4, "Q": 3, "M": 1}
@@ -121,10 +128,19 @@ def _plain(written: str) -> str:
     return _ORDINAL.sub(lambda word: f"{word.lastindex}.", text)
 
 
+def _unworded(text: str) -> str:
+    return "-".join(filter(None, found.groups())) if (found := _WORDED.fullmatch(text)) else text
+
+
+def is_worded(written: str) -> bool:
+    """Whether this is a phrase such as "As at 31 March 2021" or "Year ending March 2021"."""
+    return bool(_WORDED.fullmatch(text := _plain(written)) or _ENDING.fullmatch(text))
+
+
 @lru_cache(maxsize=1 << 15)
 def is_period(written: str) -> bool:
     """Whether this names a period, even if only its column can tell which."""
-    text = _plain(written)
+    text = _unworded(_plain(written))
     dated = _period(text) or _span(text) or _YEAR_LAST.fullmatch(text) or _has_short_year(text)
     return bool(dated) or is_off_calendar(written)
 
@@ -179,6 +195,8 @@ def read_periods(
     {'2020Q1': '2020-Q1', '01/02/2024': '2024-02-01', '13/02/2024': '2024-02-13'}
     """
     plain = {text: _with_century(_plain(text), first_year) for text in written}
+    if not any(is_period(text) and not is_worded(text) for text in written):
+        plain = {text: _with_century(_unworded(own), first_year) for text, own in plain.items()}
     if any(map(_CALENDAR_WEEK.search, plain.values())):
         plain = {text: own.replace("kw", "week") for text, own in plain.items()}
     dates = {text: found for text in written if (found := _YEAR_LAST.fullmatch(plain[text]))}
@@ -210,10 +228,11 @@ def _month_range(text: str) -> tuple[int, tuple[int, ...]]:
 
     Publishers name Nov-Jan for the year of its first, middle or last month: a start for each.
     """
-    if found := _YEAR_ENDING.fullmatch(text):
-        if form(ending := _period(_with_century(found[1], FIRST_RECENT_YEAR))) not in "MD":
+    if found := _ENDING.fullmatch(text):
+        if form(ending := _period(_with_century(found[2], FIRST_RECENT_YEAR))) not in "MD":
             return 0, ()
-        return 12, (12 * int(ending[:4]) + int(ending[5:7]) - 12,) * 3
+        months = MONTHS_IN["Q" if found[1] else "A"]
+        return months, (12 * int(ending[:4]) + int(ending[5:7]) - months,) * 3
     if found := _INTERVAL.fullmatch(text):
         year, first, end, last = map(int, found.groups())
     else:
@@ -434,6 +453,8 @@ FREQUENCIES = dict(zip("DWMQTSA", _FREQUENCY_BY_DAYS, strict=True))
 
 def frequency(periods: Sequence[str]) -> str:
     """The frequency of sorted periods of one form. Where that has none, the shortest step tells."""
+    if form(periods[0]) == "M" and len(periods) > 2 and len({each[5:] for each in periods}) == 1:
+        return "annual"  # as at the end of each March
     if form(periods[0]) not in "DR":
         return FREQUENCIES[form(periods[0])]
     step = min(((b - a).days for a, b in pairwise(map(start, periods))), default=0)

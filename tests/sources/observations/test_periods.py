@@ -63,6 +63,24 @@ def test_years_that_end_in_a_stated_month_are_ranges_of_twelve():
     assert read("Year ended 31 December 2021", "Year ending Dec 2022 [note 2]") == ["2021", "2022"]
 
 
+@pytest.mark.parametrize(
+    ("written", "period"),
+    [
+        ("Quarter ending March 2022", "2022-Q1"),
+        ("3 months to April 2022", "2022-02/2022-04"),
+        ("YE Jun 21 P R", "2020-07/2021-06"),
+        ("As at 31 March 2021", "2021-03-31"),
+        ("w/c 2 Jan 2023", "2023-01-02"),
+        ("Monday, January 2, 2023", "2023-01-02"),
+        ("FYE 2020", "2020"),
+        ("2019 to 2020", "2019/2020"),
+        ("2023年1月", "2023-01"),
+    ],
+)
+def test_words_around_a_period_do_not_hide_it(written, period):
+    assert read(written) == [period]
+
+
 def test_the_whole_column_tells_fiscal_years_from_months():
     assert read("2011-12", "2012-13") == ["2011/2012", "2012/2013"]
     assert read("2011-12", "2012-01") == ["2011-12", "2012-01"]

@@ -388,3 +388,27 @@ def test_columns_of_figures_are_series_whatever_else_their_names_may_mean(read, 
 def test_months_beside_a_year_and_a_date_are_periods(read):
     table = "Year,Updated,Jan,Feb,Mar\n2019,2024-03-05,1,2,3\n"
     assert [*read.values(table).values()] == [{"2019-01": 1, "2019-02": 2, "2019-03": 3}]
+
+
+def test_a_year_may_stand_before_the_name_of_its_column(read):
+    table = "Item,2021 Actual,2022 Actual,2022 (Budget)\nSales,5,6,7\n"
+    assert read.values(table) == {
+        "t.Actual.Sales": {"2021": 5, "2022": 6},
+        "t.Budget.Sales": {"2022": 7},
+    }
+
+
+def test_a_phrase_that_repeats_the_year_keeps_the_ids_that_it_made(read):
+    [record] = read("Year,Basis,Value\n2021,YE Mar 2021,1\n2022,YE Mar 2022,2\n").values()
+    assert (record.id, set(record.former_ids)) == ("t", {"t.YE_Mar_2021", "t.YE_Mar_2022"})
+
+
+@pytest.mark.parametrize("header", ["2021 to 2022", "As at 31 March 2022"])
+def test_a_phrase_beside_plain_years_is_no_further_period(read, header):
+    assert read.values(f"Item,2021,2022,{header}\nA,1,3,2\n") == {"t.A": {"2021": 1, "2022": 3}}
+    assert header in str(read.notes.lines())
+
+
+def test_the_same_month_of_each_year_is_annual(read):
+    [record] = read("Date,Staff\n2021-03-31,5\n2022-03-31,6\n2023-03-31,7\n").values()
+    assert (record.id, record.title) == ("t.Staff", "Staff, annual")

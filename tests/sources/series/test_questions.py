@@ -166,7 +166,9 @@ def test_a_year_that_ends_in_march_is_found_by_its_last_month(tmp_path):
     (federation := Federation.open(tmp_path / "crossvoc.toml")).build()
     for question in ("thefts 2022", "thefts March 2022", "thefts year ending March 2022"):
         [hit] = federation.search(question).hits
-        assert (hit.figure.period, hit.figure.value) == ("2021-04/2022-03", 50), question
+        assert (hit.series.figure.period, hit.series.figure.value) == ("2021-04/2022-03", 50), (
+            question
+        )
     assert federation.search("thefts 2022", related=False).total == 1
     assert federation.to_pandas([hit], growth="period").iloc[-1, 0] == 25
 

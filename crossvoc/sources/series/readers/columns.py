@@ -15,6 +15,7 @@ from crossvoc.sources.observations.periods import (
     is_off_calendar,
     is_part,
     is_period,
+    is_worded,
     is_year,
 )
 from crossvoc.sources.series.readers.grid import Column, Grid
@@ -45,6 +46,8 @@ class ColumnRoles:
     remarks: list[int] = field(default_factory=list)
     dimensions: list[int] = field(default_factory=list)
     values: list[int] = field(default_factory=list)
+    phrases: list[int] = field(default_factory=list)
+    """They repeat the period in words that version 0.1 took for a dimension's."""
 
     def key(self) -> list[int]:
         return sorted(at for at in (self.id, self.title, *self.dimensions) if at is not None)
@@ -170,7 +173,8 @@ def _find_period(place: Place, columns: ColumnRoles, grid: Grid, coded: Collecti
     for at in timed if len(timed) > 1 else ():  # a data frame saves year and month as 2021.0, 3.0
         grid[at] = grid[at].changed(lambda cell: re.sub(r"^(\d+)[.,]0$", r"\1", cell))
     dated = [at for at in free if _mostly(grid[at].sample(), is_period)]
-    dated.sort(key=lambda at: half_of(header[at])[1] == "code")  # 1001 under "Order ID"
+    worded = [at for at in dated if at not in timed and _mostly(grid[at].sample(), is_worded)]
+    dated.sort(key=lambda at: (at in worded, half_of(header[at])[1] == "code"))  # 1001 is an id
     whole = [at for at in timed if any(map(is_period, grid[at].sample()))]
     loose = [at for at in dated if _mostly(grid[at].sample(), is_off_calendar)]
     exact = any(at not in loose and not _mostly(grid[at].sample(), is_year) for at in dated)
@@ -197,6 +201,7 @@ def _find_period(place: Place, columns: ColumnRoles, grid: Grid, coded: Collecti
         and grid.follows(at, columns.period)
         and not any(map(is_number, grid[at].sample()))
     ]
+    columns.phrases = [at for at in echoes if at in worded and at != first]
     columns.dimensions = [at for at in columns.dimensions if at not in (first, *timed, *echoes)]
 
 

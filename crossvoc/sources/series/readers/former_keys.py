@@ -44,12 +44,14 @@ class FormerKeys:
         self.saved = dict(enumerate(saved))
         self.grid, self.columns, self.own_ids = grid, columns, own_ids
         of_the_file = (at for at in columns.dimensions if at < len(saved))  # no subheadings
-        self.pairs = _pairs(header, sorted({*of_the_file, *_fiscal_years(columns)}))
+        self.pairs = _pairs(
+            header, sorted({*of_the_file, *columns.phrases, *_fiscal_years(columns)})
+        )
         names = [] if columns.across else column_names(header, columns.values)
         named = len(names) > 1 or any(role(name) != "value" for name in names)
         self.names = dict(zip(columns.values, names, strict=True)) if named else {}
-        self.keys, _ = grid.keys(columns.key())
-        self.wanted = grid.distinct(columns.key()) * len(self.names or [0]) <= MOST_FORMER_SERIES
+        self.keys, _ = grid.keys(key := columns.key() + columns.phrases)
+        self.wanted = grid.distinct(key) * len(self.names or [0]) <= MOST_FORMER_SERIES
 
     def of(
         self, order: Integers, ranges: Sequence[tuple[int, int]], value: int

@@ -14,7 +14,9 @@ from crossvoc.sources.series.units import bare_unit, is_unit
 Cells = list[str]
 _THOUSANDS_OF = re.compile(r"1[\s.,]?000\s\D+")
 _A_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
-_DATED_NAME = re.compile(r"(\D{2,80}?)[ _.-]?((?:19|20)\d\d)")
+_DATED_NAME = re.compile(
+    r"(?=.*?((?:19|20)\d\d))(?:(\D{2,80}?)[ _.-]?\1|\1[ _.-]+\(?(\D{3,80}?)\)?)"
+)
 
 
 @dataclass
@@ -63,8 +65,9 @@ def _spread(cells: Cells) -> Cells:
 
 
 def dated_names(header: Cells) -> dict[int, tuple[str, str]]:
-    """By column the name and the year, if at least half are headed like "Births 2020"."""
-    found = {at: (m[1], m[2]) for at, m in enumerate(map(_DATED_NAME.fullmatch, header)) if m}
+    """By column the name and the year, if at least half are like "Births 2020" or "2020 Plan"."""
+    matches = enumerate(_DATED_NAME.fullmatch(cell[:100]) for cell in header)
+    found = {at: (m[2] or m[3], m[1]) for at, m in matches if m}
     recurs = len({name for name, _ in found.values()}) < len(found)
     return found if recurs and 2 * len(found) >= len(header) else {}
 
