@@ -27,9 +27,9 @@ from crossvoc.sources.series.readers.headers import dated_names
 from crossvoc.sources.series.roles import role as series_role
 from crossvoc.thesauri.concept import Concept
 from crossvoc.thesauri.concordance import Rule
-from crossvoc.thesauri.formats.concept_tables import CLASS_MARKS, LEVELS, level_columns
+from crossvoc.thesauri.formats.concept_tables import CLASS_MARKS, LEVELS, level_columns, stairs
 from crossvoc.thesauri.formats.detection import RDF, FileFormat, format_of, opening
-from crossvoc.thesauri.formats.headers import header_words, is_words, words_of
+from crossvoc.thesauri.formats.headers import explains, header_words, is_words, words_of
 from crossvoc.thesauri.formats.mapping_tables import layout_beside_remarks, paired_layout
 from crossvoc.thesauri.formats.roles import ROLES, known_name, relation_of
 from crossvoc.thesauri.reading import read_rules, read_thesaurus
@@ -56,7 +56,6 @@ _OF_CONCEPTS |= {
     "broaderterm",
 }
 _OF_TEXTS = {"text", "abstract", "body", "content", "question"}
-_EXPLAINING = {"note", "notes", "definition", "includes", "excludes", "examples", "beschreibung"}
 _EDITION = re.compile(r"(?:\d{4} )?[A-Z]{3,}\W?(?:[rR]ev\W*)?\d|\d{4} [A-Z]{3}|[A-Z]{3,} [cC]ode$")
 _TREES = FileFormat.JSON_TREE, FileFormat.XML_TREE
 _SIDES = ({"source", "target"}, {"from", "to"}, {"subject", "object"}, {"old", "new"})
@@ -293,7 +292,7 @@ def _table_roles(headers: list[str], rows: list[list[str]]) -> Iterator[Role]:
         yield "thesaurus"
     if not of_records:
         yield "series"
-        if level_columns(headers) and not (
+        if (level_columns(headers) or stairs(headers, rows)) and not (
             fields & {"title", "year"} or words & {"text", "abstract"}
         ):
             yield "thesaurus"
@@ -321,7 +320,7 @@ def _is_code_list(headers: list[str]) -> bool:
     """
     roles = [(name := known_name(header)) and ROLES[name[0]] for header in headers if header]
     others = (header for header in headers if header and not known_name(header))
-    return roles[:1] == ["notation"] and all(header_words(h) & _EXPLAINING for h in others)
+    return roles[:1] == ["notation"] and all(map(explains, others))
 
 
 def _is_a_code_and_its_label(headers: list[str]) -> bool:
@@ -346,7 +345,8 @@ def _holds_figures(headers: list[str], rows: list[list[str]]) -> bool:
     # Codes look like years, but not like other periods.
     dated = any(not row[0].isdecimal() for row in rows if is_period(row[0]))
     timed = across or (down and not named and (dated or bool(series_role(headers[0]))))
-    if series_role(headers[0]) in ("period", "part") and cells and all(map(is_number, cells)):
+    is_timed = series_role(headers[0]) in ("period", "part") or "year" in words_of(headers[0])[1:]
+    if is_timed and cells and all(map(is_number, cells)):
         return True  # also if its periods cannot be read, which is then what to say
     return timed and 2 * sum(map(is_number, cells)) > len(cells)
 

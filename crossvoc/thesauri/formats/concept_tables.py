@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from crossvoc.files.codes import restored_rows
@@ -16,6 +16,7 @@ from crossvoc.files.tables import TOO_WIDE, Table, header_key, sheets, tables
 from crossvoc.thesauri.formats.facts import Fact, Facts
 from crossvoc.thesauri.formats.headers import (
     data_rows,
+    explains,
     is_words,
     note_unused,
     renamed,
@@ -23,7 +24,14 @@ from crossvoc.thesauri.formats.headers import (
     unbracketed,
     words_of,
 )
-from crossvoc.thesauri.formats.outlines import Outline, is_padding, level_of, margin, unindented
+from crossvoc.thesauri.formats.outlines import (
+    Outline,
+    end_of_path,
+    is_padding,
+    level_of,
+    margin,
+    unindented,
+)
 from crossvoc.thesauri.formats.roles import (
     RANKS,
     ROLES,
@@ -42,8 +50,10 @@ _LEVEL = re.compile(rf"(\D*?)(?:{'|'.join(_LEVEL_WORDS)})(\d)(\D*)")
 LEVELS = [f"{word}{number}" for word in _LEVEL_WORDS for number in (1, 2)]
 """Headers by which a table with a column for each level is known."""
 _GROUP = re.compile(
-    r"(sub|main|haupt|unter)?(category|group|class|section|division|facet|kategorie|gruppe|klasse)"
+    r"(?:sub|main|major|minor|haupt|unter)?(?:category|group|class|section|division|facet|theme"
+    r"|segment|family|commodity|sector|industry|industrygroup|kategorie|gruppe|klasse)"
 )
+_RANK = re.compile(rf"({_GROUP.pattern})(?:code|id|(name|title|label|description))?")
 MOST_OWN = 0.9  # of the labels; with fewer values, a column of words has groups and no keys
 CLASS_MARKS = ("classmark", "classnumber", "classno")
 """They head the codes in a first column. Further right, they say where a term is shelved."""
@@ -71,6 +81,11 @@ def read_concepts(member: Member, facts: Facts, columns: Mapping[str, str]) -> N
             continue
         header, head = renamed(table, columns), list(islice(table.rows, SAMPLE_ROWS))
         rows: Iterable[Row] = chain(head, table.rows)
+        if steps := stairs(header, [cells for _, cells in head]):
+            header = ["level", "notation", *[""] * (steps - 2), "label", *header[steps + 1 :]]
+            rows = [(place, _with_level(cells, steps)) for place, cells in rows]
+            head = rows[:SAMPLE_ROWS]
+        header = _with_worded_codes(header, head)
         if levels := level_columns(header) or _group_columns(header, head):
             _read_paths(replace(table, rows=iter(rows)), header, levels, facts)
         elif layout := _layout(table, header, head):
@@ -85,6 +100,40 @@ def read_concepts(member: Member, facts: Facts, columns: Mapping[str, str]) -> N
         unread = unread[1:]
     for table in unread:
         facts.notes.add("sheets with no column of concepts", table.place)
+
+
+def stairs(header: Sequence[str], rows: Sequence[list[str]]) -> int:
+    """How many columns of codes stand before the labels, if a code's column shows its level.
+
+    >>> stairs(["Division", "Group", ""], [["1", "", "Fish"], ["", "11", "Cod"], ["2", "", "Oil"]])
+    2
+    """
+    worded = ([len(row) > at and is_words(row[at]) for row in rows] for at in range(len(header)))
+    steps = next((at for at, own in enumerate(worded) if 2 * sum(own) > len(rows)), 0)
+    if steps < 2 or any(map(known_name, header[:steps])) or not all(header[:steps]):
+        return 0
+    placed = [_with_level(row, steps)[:2] for row in rows if any(row[steps : steps + 1])]
+    levels, codes = zip(*(pair for pair in [["0", ""], *placed] if pair[0]), strict=True)
+    descends = all(int(lower) <= int(upper) + 1 for upper, lower in pairwise(levels))
+    are_codes = len(set(codes)) == len(codes) and not any(map(is_words, codes))
+    return steps if descends and are_codes and "2" in levels else 0
+
+
+def _with_level(cells: list[str], steps: int) -> list[str]:
+    """A row that has, in place of its first cells, the number and text of the last filled one."""
+    filled = [[str(at), cell] for at, cell in enumerate(cells[:steps], 1) if cell]
+    return [*(filled[-1] if filled else ["", ""]), *[""] * (steps - 2), *cells[steps:]]
+
+
+def _with_worded_codes(header: list[str], head: Sequence[Row]) -> list[str]:
+    """The header with "label" for "Code", if that has words and the next column explains them."""
+    roles = {ROLES[name[0]] for name in map(known_name, header) if name}
+    for at, (cell, following) in enumerate(pairwise(header)):
+        if header_key(cell) == "code" and explains(following) and "label" not in roles:
+            codes = _filled(head, at)
+            if all(map(is_words, codes)) and not any(map(str.islower, codes)):
+                return [*header[:at], "label", *header[at + 1 :]]
+    return header
 
 
 def _adds_labels(sheet: str) -> bool:
@@ -254,7 +303,7 @@ def _read_rows(
                 if labels.setdefault((id, language), cell) != cell:
                     kind = "repeated ids, whose further labels became synonyms"
                     facts.notes.add(kind, place, repeated(id))
-                cell = _end_of_path(id, " ".join(cell.split()), paths, facts)
+                cell = end_of_path(id, " ".join(cell.split()), paths, facts)
             read_cell(id, column.role, cell, language, facts)
 
 
@@ -326,17 +375,6 @@ def _with_relation(
     return row
 
 
-def _end_of_path(id: str, label: str, paths: dict[str, str], facts: Facts) -> str:
-    """Of "Pets > Birds", the last step, if the others are an earlier label. `paths` has those."""
-    paths[label] = id
-    above, _, end = label.rpartition(" > ")
-    if above not in paths or not end[:1].isalpha():
-        return label
-    facts.add(id, Fact.BROADER, paths[above])
-    facts.add(id, Fact.ALIAS, label)
-    return end
-
-
 def _data(
     rows: Iterable[Row], coded: Sequence[int], width: int, facts: Facts
 ) -> Iterator[tuple[Place, list[str], list[str]]]:
@@ -358,6 +396,8 @@ def level_columns(header: Sequence[str]) -> list[tuple[int, int]]:
     >>> level_columns(["Level 1 code", "Level 1", "Note", "Level 2"]), level_columns(["Level 1"])
     ([(0, 1), (3, 3)], [])
     """
+    if ranked := _ranks(header):
+        return ranked
     levels: dict[str, dict[str, int]] = {}
     others: dict[str, int] = {}
     for at, cell in enumerate(header):
@@ -378,6 +418,18 @@ def level_columns(header: Sequence[str]) -> list[tuple[int, int]]:
         return []
     pairs = (sorted(own.items()) for _, own in sorted(levels.items()))
     return [(own[0][1], own[-1][1]) for own in pairs] + leaf
+
+
+def _ranks(header: Sequence[str]) -> list[tuple[int, int]]:
+    """As `level_columns`, where a table has only pairs such as "Family" and "Family Name"."""
+    ranks: dict[str, dict[bool, int]] = {}
+    for at, cell in enumerate(header):
+        if found := _RANK.fullmatch(header_key(cell)):
+            ranks.setdefault(found[1], {})[bool(found[2])] = at
+        elif cell and not explains(cell):
+            return []
+    is_paired = len(ranks) > 1 and all(len(own) == 2 for own in ranks.values())
+    return [(own[False], own[True]) for own in ranks.values()] if is_paired else []
 
 
 def _read_paths(

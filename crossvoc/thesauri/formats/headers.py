@@ -8,6 +8,8 @@ from crossvoc.files.errors import InputError, Notes, Place, suggestion
 from crossvoc.files.tables import Table, header_key
 
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*|\d+")
+_EXPLAINING = {"note", "notes", "definition", "memo", "includes", "excludes", "examples"}
+_EXPLAINING |= {"beschreibung"}
 
 
 def words_of(header: str) -> list[str]:
@@ -25,6 +27,11 @@ def header_words(*headers: str) -> set[str]:
     ['broader', 'broaderterm', 'term']
     """
     return {word for header in headers for word in (*words_of(header), header_key(header))}
+
+
+def explains(header: str) -> bool:
+    """Whether a column has remarks on the concepts, such as "Scope note"."""
+    return not _EXPLAINING.isdisjoint(words_of(header))
 
 
 def renamed(table: Table, columns: Mapping[str, str]) -> list[str]:

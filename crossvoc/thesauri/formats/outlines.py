@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from crossvoc.files.delimited import Cell
+from crossvoc.thesauri.formats.facts import Fact, Facts
 
 INDENTED = 1 / 3  # of an outline's labels, at least; fewer are slips of the keyboard
 STEP = 2  # spaces that make a level; a single one is typed after a comma, or by accident
@@ -25,6 +26,17 @@ class Outline:
 
     def add(self, level: int, id: str) -> None:
         self._path.append((level, id))
+
+
+def end_of_path(id: str, label: str, paths: dict[str, str], facts: Facts) -> str:
+    """Of "Pets > Birds", the last step, if the others are an earlier label. `paths` has those."""
+    paths[label] = id
+    above, _, end = label.rpartition(" > " if " > " in label else "\\")
+    if above not in paths or not end[:1].isalpha():
+        return label
+    facts.add(id, Fact.BROADER, paths[above])
+    facts.add(id, Fact.ALIAS, label)
+    return end
 
 
 def margin(labels: Sequence[str]) -> int | None:

@@ -8,7 +8,7 @@ from statistics import fmean
 from crossvoc.files.errors import Place
 from crossvoc.files.members import Member
 from crossvoc.thesauri.formats.facts import Fact, Facts
-from crossvoc.thesauri.formats.outlines import Outline
+from crossvoc.thesauri.formats.outlines import Outline, end_of_path
 from crossvoc.thesauri.formats.roles import known_name, read_cell, relation_of
 
 SAMPLE_LINES, LEAST_LINES = 200, 4
@@ -19,7 +19,7 @@ _TAGGED = re.compile(
     r"(?i:used for|(?:broader|narrower|related) terms?))(\d?)(?::\s*|\s+)(.+)"
 )
 _INDENT = re.compile(r"[\s.*•–-]*")
-_CODED = re.compile(r"([A-Z]{0,3}\d[\w./-]*?|[A-Z](?=\s\s))\.?\s+(\D.*)")
+_CODED = re.compile(r"([A-Z]{0,3}\d[\w./-]*?|[A-Z](?=\s\s))\.?\s+(?:[-–]\s+)?(\D.*)")
 _NO_TERM = re.compile(r"[\t;|=]|://|[!?:,]$|\w{4}\.$")
 
 Line = tuple[Place, int, str]
@@ -36,7 +36,8 @@ def is_term_list(member: Member) -> bool:
     is_table = known_name(lines[0]) or all("," in line for line in lines)
     if is_table or sum(bool(_NO_TERM.search(line)) for line in lines) > len(lines) / 20:
         return False
-    return _share(_CODED, lines) > 0.8 or fmean(len(line.split()) for line in lines) <= TERM_WORDS
+    words = fmean(len(line.rpartition(" > ")[2].split()) for line in lines)
+    return _share(_CODED, lines) > 0.8 or words <= TERM_WORDS
 
 
 def read_concepts(member: Member, facts: Facts) -> None:
@@ -92,9 +93,12 @@ def _read_display(lines: list[Line], facts: Facts) -> None:
 
 def _read_outline(lines: list[Line], facts: Facts) -> None:
     """A term lies below the last that is indented less. One in braces is a synonym of that."""
-    outline = Outline()
+    outline, paths = Outline(), dict[str, str]()
     has_codes = _share(_CODED, [text for *_, text in lines]) > 0.5
     for place, indent, text in lines:
+        if text.startswith("# "):
+            facts.notes.add("lines taken for a comment", place, text[:40])
+            continue
         parent = outline.parent(indent)
         if parent and text[0] + text[-1] == "{}":
             facts.add(parent, Fact.OTHER, text[1:-1])
@@ -104,6 +108,6 @@ def _read_outline(lines: list[Line], facts: Facts) -> None:
         recurs = parent and label in facts.declared
         facts.declare(id := code or (f"{parent}--{label}" if recurs else label), place)
         facts.add(id, Fact.NOTATION, code)
-        facts.add(id, Fact.PREFERRED, label)
+        facts.add(id, Fact.PREFERRED, end_of_path(id, label, paths, facts))
         facts.add(id, Fact.BROADER, parent)
         outline.add(indent, id)
