@@ -1,4 +1,4 @@
-"""The rows at the edges of a table that hold no data: units under its header, and a total."""
+"""The rows at the edges of a table that hold no data: more of its header, units, and a total."""
 
 import math
 import re
@@ -21,8 +21,12 @@ _UNIT = regex(r"(?i)\([^()]{1,20}\)|\[[^\[\]]{1,20}\]|(units?|einheit|unité):?|
 
 
 def margins_emptied(rows: Iterable[Row], notes: Notes) -> Iterator[Row]:
-    """All rows, but a row of units or a total is noted, and comes with no cells."""
+    """All rows, but further headers, units and totals are noted, and come with no cells."""
     head = list(islice(rows := iter(rows), SAMPLE_ROWS))
+    for _ in range(_further_headers([cells for _, cells in head[:2]])):
+        place, cells = head.pop(0)
+        notes.add("further rows of the header, left out", place, _first(cells)[:40])
+        yield place, []
     if len(head) > 1 and _holds_units(head[0][1], [cells for _, cells in head[1:]]):
         place, cells = head.pop(0)
         notes.add("rows of units under the header, left out", place, _first(cells))
@@ -42,6 +46,14 @@ def without_margins(rows: Iterable[Row], notes: Notes) -> Iterator[Row]:
 
 def _first(cells: list[str]) -> str:
     return next(filter(None, cells), "")
+
+
+def _further_headers(rows: Sequence[list[str]]) -> int:
+    """How many of the first rows describe a survey's columns, as in Qualtrics and SurveyMonkey."""
+    for count, cells in enumerate(rows, 1):
+        if _first(cells).startswith('{"ImportId":'):
+            return count
+    return int(bool(rows) and not rows[0][0] and "Open-Ended Response" in rows[0])
 
 
 def _holds_units(cells: list[str], below: Sequence[list[str]]) -> bool:

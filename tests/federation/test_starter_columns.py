@@ -136,3 +136,11 @@ def test_a_thesaurus_in_text_json_or_xml_is_tied_to_its_column(tmp_path, name, c
     _, report = records(tmp_path, "list.csv", "Title,About\nweir,Floods\nfarms,Rent\n")
     [collection] = report.collections
     assert [(it.scheme, it.resolved) for it in collection.subjects] == [("topics", 2)]
+
+
+def test_an_artist_s_dates_are_not_those_of_the_work(tmp_path):
+    header = "Object Number,Title,Artist Display Name,Artist Begin Date,Object Date"
+    found, _ = records(
+        tmp_path, "a.csv", f"{header}\nA,weir,Loo,1794,1853\nB,farms,Wen,1800,1860\n"
+    )
+    assert found == [("A", "weir", 1853, ["Loo"]), ("B", "farms", 1860, ["Wen"])]

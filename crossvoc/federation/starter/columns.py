@@ -59,21 +59,29 @@ class _Sign(NamedTuple):
     unless: str = "(?!)"
 
 
+_OF_PERSON = r"\b(artist|author|creator|maker)s?\b"  # whose dates and links are not the work's
 _SIGNS = (
-    _Sign("url", r"\b(ur[il]|link|permalink)$", _mostly(re.compile("https?://").match), "image"),
+    _Sign(
+        "url",
+        r"\b(ur[il]|link|permalink)$|^link\b",
+        _mostly(re.compile("https?://").match),
+        f"image|{_OF_PERSON}",
+    ),
     _Sign(
         "year",
         r"(dates?|years?|datum|datierung|laufzeit|jahr|published|made|created|fecha|año|année)\b",
         _mostly(year_of),
-        r"modif|updat|added|enter|access|acqui|catalog|record|birth|death|due|änder|erfass|zugang",
+        r"modif|updat|added|enter|access|acqui|catalog|record|birth|death|due|änder|erfass|zugang"
+        f"|{_OF_PERSON}",
     ),
     _Sign(
         "authors",
-        r"\b(author|creator|maker|artist|photographer|autor|verfasser|urheber)(s|en| s| names?)?$"
-        r"|^(auteur|autor)s?\b",
+        r"\b(author|creator|maker|artist|photographer|autor|verfasser|urheber)"
+        r"(s|en| s|( display)? names?)?$|^(auteur|autor)s?\b",
         _mostly(re.compile(r"[^\W\d]{2}").search),
         "record|catalog",
     ),
+    _Sign("authors", "^contributors?$", _mostly(re.compile(r"[^\W\d]{2}").search)),
     _Sign("title", "title|titel|titre|t[ií]tulo", bool),
     _Sign("title", r"^(object|item|study|project|data ?set) name$|^(objekt)?bezeichnung$", _vary),
     _Sign("title", r"^(variable )?label$", lambda cells: len(set(cells)) == len(cells)),

@@ -223,12 +223,17 @@ class Assembler:
         """Full names outrank initials, and authors outrank editors."""
         by_rank: dict[int, list[str]] = {}
         commas = "authors" in self._commas
+        numbered = []
         for target, value in stated.get("authors", ()):
+            if target.qualifier:
+                numbered.append((target.qualifier, value if type(value) is str else plain(value)))
+                continue
             if commas and isinstance(value, str) and value.count(".") == 1 and "," in value:
                 value = value.removesuffix(".")  # PubMed closes its list with one
             if found := values.people(value, commas):
                 by_rank.setdefault(target.rank if self.export else 0, []).extend(found)
         names = by_rank[min(by_rank)] if by_rank else []
+        names += _numbered_names(numbered, names) if numbered else ()
         names += [name for _, value in stated.get("groups", ()) for name in several(value)]
         return tuple([_AFTER_A_NAME.sub("", name) for name in names] if self.export else names)
 
@@ -265,6 +270,25 @@ class Assembler:
         for _, value in stated.get("url", ()) if self.export else ():
             found.add_link(plain(value))
         return found
+
+
+def _numbered_names(cells: Iterable[tuple[str, str]], named: Sequence[str]) -> list[str]:
+    """Those beside `named` in columns for each author or part of a name. A line is one person's.
+
+    >>> _numbered_names([("given 1", "Ina"), ("family 1", "Brandt"), (" 2", "Loo, Ida")], [])
+    ['Brandt, Ina', 'Loo, Ida']
+    """
+    people: dict[tuple[str, int], dict[str, list[str]]] = {}
+    for qualifier, cell in cells:
+        part, number = qualifier.split(" ")
+        for line, words in enumerate(map(str.strip, cell.split("\n"))):
+            if words and words not in values.BLANKS and not (part and named):
+                people.setdefault((number.zfill(4), line), {}).setdefault(part, []).append(words)
+    names = (
+        own.get("") or [" ".join(own[part]) for part in ("family", "given") if part in own]
+        for _, own in sorted(people.items())
+    )
+    return [name for name in map(", ".join, names) if name not in named]
 
 
 def _accession(stated: Stated, database: Database, identifiers: Identifiers) -> str:

@@ -23,6 +23,11 @@ LAYOUTS = 4096  # sets of headers that are remembered: time against memory for i
 LAST = 1000  # is added to the rank of a header that counts only where no other does
 _SOLR_TYPE = re.compile(r"_(ss?|t|txt|i|dt|tesim?|ssim?)")  # the suffix of a dynamic field
 _LANGUAGE_IN_BRACKETS = re.compile(r"\[([\w* -]*)\]$")
+_AUTHOR = re.compile(r"(.*)(?:author|creator|verfasser|autor|auteur)s?(\d{0,3})(.*)")
+_PART_OF_NAME = re.compile(
+    r"(?P<family>(?:last|l|family|sur|nach)name|namefamily)"
+    r"|(?P<given>(?:first|f|given|fore|vor|middle|m)name|namegiven)"
+)
 _OF_DSPACE = re.compile(r"dc\.(subject|identifier)\.(\w+)", re.IGNORECASE)
 
 
@@ -30,7 +35,7 @@ class Target(NamedTuple):
     field: str
     """A field of `names`; "scheme" for a thesaurus; "" for a column passed over on purpose."""
     qualifier: str = ""
-    """The vocabulary, the kind of identifier, or the language of a title or text."""
+    """The vocabulary, kind of identifier or language; of an author, the name's part and number."""
     rank: int = -1
     """Of several headers for one field, the lowest counts."""
 
@@ -152,8 +157,8 @@ class FieldNames:
             return _USUAL[key]
         if key in WORK_IDS:
             return [Target("label")]
-        if not (parts := _QUALIFIED.fullmatch(header.strip())):
-            return []
+        if (author := _numbered_author(key)) or not (parts := _QUALIFIED.fullmatch(header.strip())):
+            return author
         name, qualifier = header_key(parts[1]), parts[2]
         field = FIELD_OF.get(name)
         if field == "subjects" and header_key(qualifier) in self._schemes:
@@ -165,6 +170,19 @@ class FieldNames:
         if field and _SOLR_TYPE.fullmatch(header, parts.end(1)):
             return [t._replace(rank=t.rank + LAST) for t in _USUAL[name] if t.field != "id"]
         return []
+
+
+def _numbered_author(key: str) -> list[Target]:
+    """The field of a column for one of several authors, or for a part of a name.
+
+    >>> [_numbered_author(key)[0].qualifier for key in ("author2", "givennameauthor1")]
+    [' 2', 'given 1']
+    """
+    if not (found := _AUTHOR.fullmatch(key)) or (found[1] and found[3]):
+        return []
+    if part := _PART_OF_NAME.fullmatch(rest := found[1] + found[3]):
+        return [Target("authors", f"{part.lastgroup} {found[2]}")]
+    return [Target("authors", f" {found[2]}")] if found[2] and rest in ("", "name") else []
 
 
 def has_words(targets: Sequence[Target | None]) -> bool:

@@ -33,12 +33,13 @@ HEADERS = {
     "subjects": "subjects subject schlagwörter schlagworte",
     "language": "language lang languages sprache langue lingua idioma inlanguage",
     "authors": "authors author creator creators autor autoren verfasser auteur auteurs autore "
-    "autori autores authorstring additionalauthors eventactors",
+    "autori autores authorstring additionalauthors eventactors primaryauthor "
+    "secondaryauthor verfasserin",
     "year": "year publicationyear pubyear jahr erscheinungsjahr année anno año issued dateissued "
     "published publicationdate date datum yearpublished datepublished",
     "genre": "itemtype type genre documenttype publicationtype resourcetype materialtype typ",
-    "url": "url link uri articleurl landingpage",
-    "doi": "doi itemdoi",
+    "url": "url link uri articleurl landingpage plink",
+    "doi": "doi itemdoi digitalobjectidentifier",
     "isbn": "isbn isbn13 isbn10 isbns",
     "identifiers": "identifiers identifier",
     "identifiers:issn": "issn eissn issns",
@@ -46,19 +47,21 @@ HEADERS = {
     "identifiers:pmcid": "pmcid",
     "identifiers:urn": "urn",
     "journal": "journal journaltitle sourcetitle publicationtitle containertitle zeitschrift revue "
-    "venue",
+    "venue pubtitle",
     "publisher": "publisher verlag éditeur editore editorial",
     "volume": "volume vol jahrgang journalvolume",
     "issue": "issue heft issuenumber journalissue",
     "pages": "pages seiten pagination",
-    "first_page": "firstpage startpage",
-    "last_page": "lastpage endpage",
+    "first_page": "firstpage startpage pagestart",
+    "last_page": "lastpage endpage pageend",
     "edition": "edition auflage",
     "call_number": "callnumber shelfmark signatur cote itemcallnumber " + " ".join(ITEM_NUMBERS),
     "table": "table",
 }
 # These name a work, which may have several rows. So they are ids only as far as they are unique.
-WORK_IDS = frozenset({"lensid", "publicationid", "paperid", "articleid", "workid", "bookid"})
+WORK_IDS = frozenset(
+    {"lensid", "publicationid", "paperid", "articleid", "workid", "bookid", "eprintid"}
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

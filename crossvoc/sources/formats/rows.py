@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from crossvoc.files.codes import restored_rows
 from crossvoc.files.errors import Place, suggestion
 from crossvoc.files.margins import margins_emptied
 from crossvoc.files.members import Member
 from crossvoc.files.spreadsheets import SPREADSHEET_SUFFIXES
-from crossvoc.files.tables import Table, header_key, sheets, tables
+from crossvoc.files.tables import Row, Table, header_key, sheets, tables
 from crossvoc.sources.formats.assembly import SHOWN, Assembler, Layout, ordered
 from crossvoc.sources.formats.fields import LAYOUTS, FieldNames, Target, export_with, has_words
 from crossvoc.sources.formats.names import EMBASE_CSV, Export
@@ -53,6 +54,8 @@ def _records(table: Table, layout: Layout, assembler: Assembler) -> Iterator[Rec
     id_at = next((at for at, _, key in layout if key == "id"), None)
     coded = {at for at, target, _ in layout if target.field in _CODED}
     rows = margins_emptied(table.rows, notes)
+    if (numbered := table.column("eprintid")) is not None:
+        rows = _continued(rows, numbered)
     for place, cells, saved in restored_rows(rows, coded, notes, id_at):
         if not cells:
             assembler.count += 1  # ids that are made from a position stay those of version 0.1
@@ -63,6 +66,18 @@ def _records(table: Table, layout: Layout, assembler: Assembler) -> Iterator[Rec
         saved_id = "" if id_at is None or is_blank(saved[id_at]) else saved[id_at]
         if record := assembler.record(layout, cells.__getitem__, place, saved_id=saved_id):
             yield record
+
+
+def _continued(rows: Iterable[Row], id_at: int) -> Iterator[Row]:
+    """A row with no id has further values of the one above: they join it, and it is emptied."""
+    group: list[Row] = []
+    for place, cells in chain(rows, [(Place(""), list[str]())]):
+        if group and (not cells or cells[id_at] or not group[0][1]):
+            columns = zip(*(own for _, own in group), strict=True)
+            yield group[0][0], ["\n".join(column).rstrip() for column in columns]
+            yield from ((own, []) for own, _ in group[1:])
+            group = []
+        group.append((place, cells))
 
 
 def table_export(member: Member) -> Export | None:

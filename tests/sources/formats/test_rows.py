@@ -350,3 +350,45 @@ def test_what_programs_write_for_nothing_is_nothing(read, notes, sign):
 def test_the_columns_of_zotero_and_koha(read):
     [record] = read({"a.csv": "Title,Subtitle,Item Type,Type\nDikes :,a history,book,\n"})
     assert (record.title, record.genre) == ("Dikes : a history", "book")
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("Author 1,Author 2,Author 3", '"Brandt, Ina M.","Loo, Ida",'),
+        ("Author,Author 1,Author 2", '"Brandt, Ina M.","Brandt, Ina M.","Loo, Ida"'),
+        (
+            "author1_fname,author1_mname,author1_lname,author2_fname,author2_lname",
+            "Ina,M.,Brandt,Ida,Loo",
+        ),
+        ("Given Name (Author 1),Family Name (Author 1),Author 2", 'Ina M.,Brandt,"Loo, Ida"'),
+        ("Authors,Author Surname,Last Author Name", '"Brandt, Ina M.; Loo, Ida",Brandt,Ida Loo'),
+        ("Primary Author,Secondary Author", '"Brandt, Ina M.","Loo, Ida"'),
+        ("Authors", '"Brandt, Ina M. & Loo, Ida"'),
+    ],
+)
+def test_authors_may_have_a_column_each_and_names_come_in_parts(read, header, cells):
+    [record] = read({"a.csv": f"Title,{header}\nDikes,{cells}\n"})
+    assert record.authors == ("Brandt, Ina M.", "Loo, Ida")
+
+
+def test_a_repository_s_further_rows_belong_to_the_record_above(read):
+    header = "eprintid,title,creators_name.family,creators_name.given,subjects"
+    rows = "5,Dikes,Coast Board,,GB\n,,Loo,Ida,QH\n,,Wen,Xi,\n6,Nets,Oakes,Rolf,\n"
+    first, second = read({"a.csv": f"{header}\n{rows}"})
+    assert (first.authors, first.text) == (("Coast Board", "Loo, Ida", "Wen, Xi"), {"en": "GB; QH"})
+    assert (second.id, second.former_ids, second.authors) == ("6", ("a.csv#4",), ("Oakes, Rolf",))
+
+
+@pytest.mark.parametrize(
+    "further",
+    [
+        [",Open-Ended Response"],
+        ["Start Date,Why?", '"{""ImportId"":""startDate""}","{""ImportId"":""QID1_TEXT""}"'],
+    ],
+)
+def test_the_further_headers_of_a_survey_are_no_answers(read, notes, further):
+    text = "\n".join(["StartDate,Q1", *further, "2023-04-01,The ferry was late"])
+    [record] = read({"a.csv": text}, columns={"Q1": "text"})
+    assert (record.id, record.text) == (f"a.csv#{len(further) + 1}", {"en": "The ferry was late"})
+    assert notes.counts["further rows of the header, left out"] == len(further)
