@@ -412,3 +412,9 @@ def test_a_phrase_beside_plain_years_is_no_further_period(read, header):
 def test_the_same_month_of_each_year_is_annual(read):
     [record] = read("Date,Staff\n2021-03-31,5\n2022-03-31,6\n2023-03-31,7\n").values()
     assert (record.id, record.title) == ("t.Staff", "Staff, annual")
+
+
+def test_a_phrase_above_the_header_describes_the_table(read):
+    table = "Years:,2021 to 2022\nYear,Jan,Feb,Mar\n2021,1,2,3\n2022,4,5,6\n"
+    [values] = read.values(table).values()
+    assert (len(values), values["2022-02"]) == (6, 5)

@@ -197,7 +197,7 @@ def _find_period(place: Place, columns: ColumnRoles, grid: Grid, coded: Collecti
     echoes = [  # the period once more, in words
         at
         for at in dated
-        if grid.distinct(columns.period) > 1
+        if grid.distinct([at] if at in worded else columns.period) > 1
         and grid.follows(at, columns.period)
         and not any(map(is_number, grid[at].sample()))
     ]

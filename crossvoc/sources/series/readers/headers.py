@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 from crossvoc.sources.observations.numbers import is_missing, is_number
-from crossvoc.sources.observations.periods import is_off_calendar, is_part, is_period
+from crossvoc.sources.observations.periods import is_off_calendar, is_part, is_period, is_worded
 from crossvoc.sources.series.readers.asides import kind_of_label
 from crossvoc.sources.series.roles import TIMED, form_named, is_code, is_note, role
 from crossvoc.sources.series.units import bare_unit, is_unit
@@ -119,9 +119,10 @@ def periods_across(header: Cells, row: Cells) -> bool:
 
 
 def _periods_in(cells: Cells) -> list[int]:
-    """Their columns. One range of months alone describes a table: "Fieldwork, Jan-Mar 2023"."""
+    """Their columns. One range or phrase alone describes a table: "Fieldwork, Jan-Mar 2023"."""
     found = [at for at, cell in enumerate(cells) if is_period(cell)]
-    return [] if len(found) == 1 and is_off_calendar(cells[found[0]]) else found
+    describes = len(found) == 1 and (is_off_calendar(cell := cells[found[0]]) or is_worded(cell))
+    return [] if describes else found
 
 
 def _runs_down(header: Cells, row: Cells) -> bool:

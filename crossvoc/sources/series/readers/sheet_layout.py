@@ -7,7 +7,7 @@ from crossvoc.files.delimited import Row
 from crossvoc.files.patterns import regex
 from crossvoc.files.tables import HEADER_WITHIN, Sheet
 from crossvoc.sources.observations.numbers import is_number
-from crossvoc.sources.observations.periods import is_part, is_period, is_year
+from crossvoc.sources.observations.periods import is_part, is_period, is_worded, is_year
 from crossvoc.sources.series.readers.asides import kind_of_label
 from crossvoc.sources.series.readers.headers import has_figures
 from crossvoc.sources.series.roles import TIMED, role
@@ -40,7 +40,7 @@ def dated_by_name(sheet: Sheet) -> Sheet:
     has_periods = any(
         role(cell) == "year"
         or cell == sheet.name
-        or (is_period(cell) and not (at and is_number(cell)))
+        or (is_period(cell) and not (is_worded(cell) or (at and is_number(cell))))
         for at, cell in head
     )
     if has_periods or len({cell for _, cell in head if is_part(cell)}) < 3:
