@@ -39,6 +39,12 @@ def test_codes_with_titles_and_descriptions_are_a_classification(start, header):
     assert config.sources["books"].columns == {"Sector": "classes"}
 
 
+def test_a_rating_is_no_code_of_a_numbered_list(start):
+    frame = "code,label\n1,Price\n2,Crew\n3,Food\n"
+    config = start({"frame.csv": frame, "a.csv": "Title,Rating,Reason\nLate,3,2\nDear,1,1\n"})
+    assert config.sources["a"].columns == {"Reason": "frame"}
+
+
 def test_they_are_records_where_nothing_else_is(start):
     config = start({"courses.csv": "Code,Title,Description\nA1,Farming,All that is grown\n"})
     assert (config.thesauri, config.sources["courses"].columns) == ({}, {"Code": "id"})

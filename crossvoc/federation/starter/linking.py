@@ -22,6 +22,7 @@ _SAYS_SUBJECTS = re.compile(
 )
 _SAYS_AMOUNT = re.compile(
     r"quantity|qty|count|copies|box|pages|price|size|volume|issue|wave|anzahl|menge|karton|band"
+    r"|rating|score|age|rev|revision|version|frequency|month|day"
 )
 _EDITION = re.compile(r"([^\W\d_]{3,})[\W_]*(?:rev\w*\W*)??(\d++)(?![a-z])")
 _FILLERS = {*OF_CONCORDANCES, "to", "map"}
