@@ -106,3 +106,8 @@ def test_a_line_written_by_hand_means_the_row_that_the_store_showed(project):
     assert federation.warnings() == []
     federation.withdraw_feedback("q", "s", "a.csv#1")
     assert kept(project) == []
+
+
+def test_a_judged_text_that_is_no_valid_query_does_not_stop_builds(federation):
+    federation.feedback_from({"q": "TS=(tides)"}, {"q": {"7": 1}})
+    assert federation.build().judged_queries == 1

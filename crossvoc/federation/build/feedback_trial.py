@@ -4,7 +4,7 @@ import numpy as np
 
 from crossvoc.core_vectors.cosimir import Judged
 from crossvoc.core_vectors.sparse import Sparse
-from crossvoc.federation.query import parse
+from crossvoc.federation.query import parse, plain
 from crossvoc.federation.ranking import merges
 from crossvoc.federation.search.matching import match
 from crossvoc.federation.search.options import Options
@@ -12,6 +12,7 @@ from crossvoc.federation.search.plan import interpret
 from crossvoc.federation.search.scoring import signals_of
 from crossvoc.federation.store.model_files import Tuning
 from crossvoc.federation.store.snapshot import Snapshot
+from crossvoc.files.errors import UsageError
 
 LEAST_QUERIES, MOST_QUERIES = 10, 500
 
@@ -25,19 +26,21 @@ def with_feedback(snapshot: Snapshot) -> Tuning:
     for key, judged in list(network.queries.items())[: MOST_QUERIES * bool(snapshot.local)]:
         if not (relevant := judged.rows.at[judged.rows.values > 0]).size:
             continue
-        plan = interpret(
-            snapshot, parse(judged.text, snapshot.thesauri), options.but(language=judged.language)
-        )
+        try:
+            query = parse(judged.text, snapshot.thesauri)
+        except UsageError:  # a file of queries is plain text, whatever it looks like
+            query = plain(judged.text)
+        plan = interpret(snapshot, query, options.but(language=judged.language))
         found = match(snapshot, plan, options)
         hidden = network.hidden(key, plan.meaning.typed, generalises=True, blind=True)
-        plain, improved = (
+        unaided, improved = (
             signals_of(snapshot, plan, found, options, terms)
             for terms in (Sparse.of(), network.terms(hidden))
         )
         good = np.isin(np.arange(len(found.pool)), relevant).astype(np.float32)
         precisions += [
             merges.average_precision(each.scores[each.best], good[each.best], len(relevant))
-            for each in (plain, improved)
+            for each in (unaided, improved)
         ]
         if len(improved.best):
             votes = network.votes(hidden, improved.best)
