@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from itertools import product
 from statistics import fmean
+from subprocess import CalledProcessError
 from typing import TYPE_CHECKING, Any
 
 import ir_measures
@@ -89,6 +90,13 @@ def evaluate(
         "Judged queries left out for not being among the queries": len(qrels) - len(judged),
     }
     notes = [f"{which}: {number:,}." for which, number in counts.items() if number]
+    ranked = {trec_id(id) for r in results for hits in r.rankings.values() for id, _ in hits}
+    named = [trec_id(id) for grades in judged.values() for id in grades]
+    if ranked and named and ranked.isdisjoint(named):
+        notes.append(
+            f'No hit is judged: the hits have ids such as "{min(ranked)}", '
+            f'and the judgements "{named[0]}".'
+        )
     return Evaluation(
         runs=runs,
         queries=len(judged),
@@ -125,9 +133,16 @@ def _measure(name: str) -> Any:
 def _score(
     rankings: Mapping[str, Sequence[tuple[str, float]]], qrels: Qrels, measures: Sequence[Any]
 ) -> dict[str, dict[str, float]]:
-    grades = {query: {trec_id(id): g for id, g in qrels[query].items()} for query in qrels}
-    run = {query: untied(ranking) for query, ranking in rankings.items() if ranking}
+    """Each measure's values by query. ERR's script takes only numbers for the queries' ids."""
+    numbered = {str(number): query for number, query in enumerate(qrels, 1)}
+    grades = {
+        n: {trec_id(id): g for id, g in qrels[query].items()} for n, query in numbered.items()
+    }
+    run = {n: untied(rankings[query]) for n, query in numbered.items() if rankings.get(query)}
     values = {str(measure): dict.fromkeys(qrels, 0.0) for measure in measures}
-    for metric in ir_measures.iter_calc(measures, grades, run):
-        values[str(metric.measure)][metric.query_id] = metric.value
+    try:
+        for metric in ir_measures.iter_calc(measures, grades, run):
+            values[str(metric.measure)][numbered[metric.query_id]] = metric.value
+    except CalledProcessError:
+        raise UsageError("ERR, and nDCG with exp-log2, take grades of up to 4.") from None
     return values

@@ -1,4 +1,5 @@
 import json
+import shutil
 from types import SimpleNamespace
 
 import pytest
@@ -73,3 +74,18 @@ def test_feedback_on_inflections_is_held_out_too_and_that_on_other_queries_stays
     assert opened.run(asked).rankings["1"][0][0] == "4177"
     helped = opened.run({"1": "sea dikes"}, own_feedback=False, methods=["feedback"])
     assert "4177" in dict(helped.rankings["1"])
+
+
+@pytest.mark.skipif(not shutil.which("perl"), reason="ir_measures computes ERR with Perl")
+def test_err_takes_any_ids_and_names_its_highest_grade():
+    answer = RunResult(rankings={"q-a": [("x", 2.0), ("a", 1.0)]}, sources=[], outcome="ok")
+    federation, queries = SimpleNamespace(run=lambda *_, **__: answer), {"q-a": "dike"}
+    (scored,) = evaluate(federation, queries, {"q-a": {"a": 3}}, measures=["ERR@10"]).runs
+    assert scored.by_query == {"ERR@10": {"q-a": pytest.approx((2**3 - 1) / 2**4 / 2)}}
+    with pytest.raises(UsageError, match="up to 4"):
+        evaluate(federation, queries, {"q-a": {"a": 5}}, measures=["ERR@10"])
+
+
+def test_judgements_with_other_ids_than_the_hits_are_named():
+    (warning,) = evaluate(FEDERATION, {"1": "dike"}, {"1": {"library:a": 1}}).warnings
+    assert 'ids such as "a", and the judgements "library:a"' in warning
