@@ -259,16 +259,18 @@ def subjects(
 ) -> None:
     """Print a record's inferred subjects, after confirming or refusing some, or undoing that."""
     review, (source, id) = federation.Federation.open(config, store).review, options.address(record)
-    if to:
-        review.complete("", scheme=to)  # refuses a name that is no thesaurus
     verdicts: dict[federation.SubjectVerdict, list[str] | None]
     verdicts = {"undo": undo, "confirm": confirm, "refuse": refuse}
-    for verdict, concept in ((v, concept) for v, own in verdicts.items() for concept in own or ()):
-        if not to:
-            raise federation.UsageError("Name the thesaurus of the concepts with --to.")
-        review.decide_subject(
-            verdict, source, id, (to, concept), reviewer=reviewer, comment=comment
-        )
+    asked = [(verdict, concept) for verdict, own in verdicts.items() for concept in own or ()]
+    if to:
+        for concept in [None, *(concept for _, concept in asked)]:
+            review.browse(to, concept, limit=0)  # refuses a wrong name before anything is decided
+        for verdict, concept in asked:
+            review.decide_subject(
+                verdict, source, id, (to, concept), reviewer=reviewer, comment=comment
+            )
+    elif asked:
+        raise federation.UsageError("Name the thesaurus of the concepts with --to.")
     found = review.subjects(source, id, min_probability=min_probability)
     found = [each for each in found if each.scheme.lower() == (to or each.scheme).lower()]
     if format == "json":

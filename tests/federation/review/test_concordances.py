@@ -155,6 +155,8 @@ def test_the_commands(shore, crossvoc, monkeypatch):
     assert "E2 Optics" in said("browse", "E", "--from", "classes")
     refusing = ["notes:notes.csv#1", "--to", "topics", "--refuse", "Fisheries"]
     assert "T2 Fisheries 0.00 refused by first" in said("subjects", *refusing)
+    misspelt = "--confirm", "Dikes", "--refuse", "Harbors"
+    assert crossvoc("mappings", "subjects", *refusing, *misspelt).status == 2
     assert said("list", "--subjects") == "refused notes:notes.csv#1 TOPICS T2 Fisheries by first"
     for wrong in ["reject", "Nothing", "G1"], ["queue", "--part", "3/2"], ["queue", "--part", "x"]:
         assert crossvoc("mappings", *wrong, *both).status == 2
