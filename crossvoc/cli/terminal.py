@@ -45,13 +45,7 @@ def prepare_streams() -> None:
 
 
 def write(content: str) -> None:
-    """Write to standard output. If its reader has left, as `head` does, the command ends."""
-    try:
-        sys.stdout.write(content)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise typer.Exit from None
+    stream([content])
 
 
 def write_lines(content: str) -> None:
@@ -59,13 +53,14 @@ def write_lines(content: str) -> None:
 
 
 def stream(pieces: Iterable[str] | Iterable[bytes]) -> None:
-    """Write a file to standard output piece by piece, without holding it in memory."""
+    """Write to standard output piece by piece. If its reader leaves, as `head` does, all ends."""
     try:
         for piece in pieces:
             sys.stdout.buffer.write(piece) if isinstance(piece, bytes) else sys.stdout.write(piece)
+        sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    write("")
+        raise typer.Exit from None
 
 
 def write_json(value: object, indent: int | None = 2) -> None:

@@ -155,12 +155,13 @@ class Config(BaseModel):
 
     def check_files(self) -> None:
         """Raise for the first missing file. Only a build needs them: a search has the store."""
-        for key, settings in self._tables():
+        for key, settings in self.tables():
             for pattern in _patterns(settings):
                 if not _exists(self.folder, pattern):
                     raise self._toml.error((*key, "path"), _missing(self.folder, pattern))
 
-    def _tables(self) -> Iterator[tuple[KeyPath, BaseModel]]:
+    def tables(self) -> Iterator[tuple[KeyPath, BaseModel]]:
+        """Each named table's section and name, with its settings."""
         for section in ("thesauri", "concordances", "corpora", "sources"):
             for name, settings in getattr(self, section).items():
                 yield (section, name), settings
@@ -235,7 +236,7 @@ def _settings(toml: TomlFile, key: KeyPath, types: EntryPoints) -> BaseModel:
 
 def _check_names(config: Config, toml: TomlFile) -> None:
     taken: dict[KeyPath, KeyPath] = {}
-    for key, _ in config._tables():
+    for key, _ in config.tables():
         section, name = key
         spaces = "" if section == "thesauri" else " "
         if not re.fullmatch(rf"\w[\w.{spaces}-]{{0,99}}", name):
@@ -249,7 +250,7 @@ def _check_names(config: Config, toml: TomlFile) -> None:
 
 
 def _check_schemes(config: Config, toml: TomlFile) -> None:
-    for key, settings in config._tables():
+    for key, settings in config.tables():
         named: Mapping[str, str] = {}
         if isinstance(settings, ConcordanceSettings):
             named = {"from": settings.from_, "to": settings.to}

@@ -102,3 +102,15 @@ def test_the_benchmarks_configurations_load(shared):
         config = load_config(file)
         config.check_files()
         assert config.sources
+
+
+def test_the_home_of_an_unknown_user_is_a_missing_file(load):
+    with pytest.raises(InputError, match="no such configuration"):
+        load_config("~no-such-user/crossvoc.toml")
+    with pytest.raises(InputError, match=r'line 2: There is no file "~\$books.xlsx"'):
+        load('[sources.a]\npath = "~$books.xlsx"').check_files()
+
+
+def test_a_concordance_needs_a_file(load):
+    with pytest.raises(InputError, match=r"line 10: concordances\.gnd-bk\.path"):
+        load(GOOD.replace('"gnd-bk.csv",', ""))

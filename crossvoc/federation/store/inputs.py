@@ -51,11 +51,10 @@ class Inputs:
         """Those that were looked at."""
 
         self._tables: dict[str, tuple[BaseModel, str]] = {MERGE: (config.merge, "")}
-        for section in ("thesauri", "concordances", "corpora", "sources"):
-            for name, settings in getattr(config, section).items():
-                graph = graphs.digests.get(name) if section == "thesauri" else None
-                stated = settings.model_dump(mode="json", exclude=LIVE_KEYS)
-                self._tables[table(section, name)] = settings, digest(stated, graph)
+        for (section, name), settings in config.tables():
+            graph = graphs.digests.get(name) if section == "thesauri" else None
+            stated = settings.model_dump(mode="json", exclude=LIVE_KEYS)
+            self._tables[table(section, name)] = settings, digest(stated, graph)
 
     def digests(self) -> dict[str, str]:
         return {name: self._digest(name) for name in self._tables}

@@ -4,18 +4,15 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict
-
 from crossvoc.federation.config import LIVE_KEYS, Config
 from crossvoc.federation.store.digests import digest
+from crossvoc.federation.store.manifest import ManifestEntry
 
 FIRST_STORE = ".crossvoc"
 
 
-class Owner(BaseModel):
+class Owner(ManifestEntry):
     """The configuration that a store was built for."""
-
-    model_config = ConfigDict(frozen=True, defer_build=True)
 
     relative: str
     """Its path from the store, which holds when both move together."""
