@@ -27,6 +27,10 @@ STANDS_FOR, BY_TITLES, UNTRAINED = 0.3, 0.6, 0.8
 TYPICAL, SELDOM, LEAST_RECORDS = 0.8, 0.1, 4
 FEW = 15  # records of a concept; with fewer, any word that one of them has is typical
 WIDESPREAD = 0.25  # of all its records, the least share that has a typical word
+# A concept whose labels have none of the words, as Freedom of speech for "first amendment", accounts
+# for each as far as it is likelier than those whose labels have it, and at least by LEAST_SHARE.
+# That fades as this power of what its best word lacks; a lower one lets one topic pass for two.
+LEAST_SHARE, UNLABELLED = 0.02, 6
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Topics:
     groups: Sequence[Sequence[int]]
     """For each topic, its places among the words. It has several if they are alternatives."""
     shares: Mapping[Key, Floats]
-    """For each guessed concept, how far its labels account for each word."""
+    """For each guessed concept, how far it accounts for each word."""
     weight: float
     """From 0 to 1: how surely the query is such topics, and these concepts give them."""
 
@@ -87,6 +91,9 @@ class Coverage:
             self._guessed[0].scheme
         ):
             return None
+        likely = np.array([[term.probability or 0] for term in self._guessed])
+        lead = np.maximum(likely - (likely * shares).max(axis=0), LEAST_SHARE)
+        shares = np.maximum(shares, lead * (1 - shares.max(axis=1, keepdims=True)) ** UNLABELLED)
         by_concept = {term[:2]: own for term, own in zip(self._guessed, shares, strict=True)}
         return Topics(self._typed, _groups(self._typed, alternatives), by_concept, weight)
 

@@ -22,9 +22,6 @@ BY_WORD, ACCOUNTING = (0.2, 0.025), 0.1
 # A word that no concept accounts for counts fully from this share of the highest idf on, and below
 # it as the cube. So "Maui" is a topic, and the "role" of a sentence hardly one.
 RARE = 0.6
-# A concept whose labels have none of the words accounts this far for each. More helps everyday
-# wording, and lets one topic pass for two.
-UNLABELLED = 0.02
 DOUBT = 0.01  # a word's concepts count by half if their weights add up to this
 LEAST = 1e-4  # what is left where a record has nothing of a word; more forgives a missing topic
 FAINT = 0.03  # a best mean of this counts by half, since no record is then about all topics
@@ -48,7 +45,6 @@ def coordination(
         return weights @ sums.reshape(-1, len(rows))
 
     shares = np.array(list(map(topics.shares_of, meaning.concepts)))
-    shares[~shares.any(axis=1)] = UNLABELLED
     weights = shares.T * subjects.weights
     evidence = by_word(subjects, weights / (weights.sum(axis=1, keepdims=True) + DOUBT))
 

@@ -14,7 +14,7 @@ from crossvoc.core_vectors.sparse import Places
 from crossvoc.core_vectors.term_vector import Term, text_scheme
 from crossvoc.core_vectors.text.analysis import fold
 from crossvoc.core_vectors.tokens import AUTHORS, Tokens
-from crossvoc.federation.query.coverage import Topics
+from crossvoc.federation.query.coverage import LEAST_SHARE, Topics
 from crossvoc.federation.ranking import encodings, judged
 from crossvoc.federation.ranking.pool import Postings
 from crossvoc.federation.search.search import Ranking
@@ -79,8 +79,8 @@ def _strongest(subjects: list[Subject], topics: Topics | None) -> list[Subject]:
         return subjects
     first, *others = sorted(subjects, key=lambda each: -each.concept.weight * each.probability)
     telling: Iterable[Subject] = ()
-    if topics and (untold := topics.shares_of(first.concept) == 0).any():
-        telling = (each for each in others if topics.shares_of(each.concept)[untold].any())
+    if topics and (untold := topics.shares_of(first.concept) <= LEAST_SHARE).any():
+        telling = (s for s in others if topics.shares_of(s.concept)[untold].max() > LEAST_SHARE)
     assigned = (each for each in others if each.probability == 1)
     return [first, *islice(chain(telling, assigned), 1)]
 
