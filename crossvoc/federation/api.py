@@ -37,6 +37,7 @@ from crossvoc.federation.store.inputs import Graphs
 from crossvoc.federation.store.ownership import default_store
 from crossvoc.federation.store.snapshot import Snapshot
 from crossvoc.files.errors import CrossvocError, InputError, UsageError, suggestion
+from crossvoc.files.paths import expanded
 from crossvoc.files.writing import file_stamp
 from crossvoc.sources.plugin import Syntax
 from crossvoc.sources.record import Record
@@ -78,7 +79,7 @@ class Federation:
         for scheme in (graphs or {}).keys() - loaded.thesauri.keys():
             problem = f'There is no [thesauri.{scheme}] for the graph "{scheme}".'
             raise UsageError(f"{problem} {suggestion(scheme, loaded.thesauri)}")
-        folder = Path(store).expanduser().absolute() if store else default_store(loaded)
+        folder = expanded(store).absolute() if store else default_store(loaded)
         federation = cls(loaded, folder, graphs or {})
         federation._follows_file = loaded is not config
         return federation

@@ -1,6 +1,5 @@
 """The configuration file, whose every fault is named with its line and the nearest valid choice."""
 
-import os
 import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
@@ -10,12 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, SerializeAsAny
 
-from crossvoc.core_vectors.text.languages import language_code
+from crossvoc.core_vectors.text.languages import language_code, misspelt_language
 from crossvoc.federation.merge_settings import MergeSettings
 from crossvoc.federation.query import RESERVED_FIELDS
 from crossvoc.federation.toml_file import KeyPath, TomlFile
 from crossvoc.files.errors import InputError, Notes, Place, suggestion
 from crossvoc.files.members import expand
+from crossvoc.files.paths import expanded
 from crossvoc.files.plugins import plugins
 from crossvoc.files.writing import file_stamp
 from crossvoc.sources.plugin import Access, Collection, SourceSettings
@@ -169,7 +169,7 @@ class Config(BaseModel):
 
 def load_config(path: Path | str) -> Config:
     """Read and check a configuration. A folder stands for the crossvoc.toml in it."""
-    file = Path(os.path.expanduser(path))  # noqa: PTH111 (which raises for "~nobody")
+    file = expanded(path)
     if file.is_dir():
         file /= "crossvoc.toml"
     if not file.exists():
@@ -203,6 +203,8 @@ def _with_language_code(toml: TomlFile, key: KeyPath) -> dict[str, Any]:
     if isinstance(written := table.get("language"), str):
         if not re.fullmatch(r"\s*\w[\w.-]*\s*", written):
             raise toml.error((*key, "language"), 'Expected one language code, such as "de".')
+        if meant := misspelt_language(written):
+            raise toml.error((*key, "language"), f'Unknown language. Did you mean "{meant}"?')
         table["language"] = language_code(written)
     return table
 
@@ -272,7 +274,7 @@ def _patterns(settings: BaseModel) -> list[str]:
 
 def _exists(folder: Path, pattern: str) -> bool:
     try:
-        return (folder / Path(pattern).expanduser()).exists() or bool(expand(folder, pattern))
+        return (folder / expanded(pattern)).exists() or bool(expand(folder, pattern))
     except (InputError, RuntimeError):  # the latter for "~nobody"
         return False
 

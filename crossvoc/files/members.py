@@ -15,6 +15,7 @@ from typing import IO, TYPE_CHECKING
 
 from crossvoc.files import limits
 from crossvoc.files.errors import InputError, Place
+from crossvoc.files.paths import expanded
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -258,14 +259,14 @@ def _hidden(parts: Iterable[str]) -> bool:
 
 def expand(folder: Path, pattern: str | Path) -> list[Path]:
     """The files that a path names: itself, all below it, or those that match `*`, `?` or `**`."""
-    path = folder / Path(pattern).expanduser()
+    path = folder / expanded(pattern)
     if path.is_file():
         return [path]
     if path.is_dir():
         found = [file for file in path.rglob("*") if not _hidden(file.relative_to(path).parts)]
     else:
-        names = glob.glob(str(Path(pattern).expanduser()), root_dir=folder, recursive=True)  # noqa: PTH207
-        written = set(Path(pattern).expanduser().parts[:-1])
+        names = glob.glob(str(expanded(pattern)), root_dir=folder, recursive=True)  # noqa: PTH207
+        written = set(expanded(pattern).parts[:-1])
         found = [folder / n for n in names if not _hidden(set(Path(n).parts) - written)]
     if files := sorted(file for file in found if file.is_file()):
         return files

@@ -12,6 +12,7 @@ from crossvoc.core_vectors.term_vector import Scheme
 from crossvoc.core_vectors.text.languages import language_code
 from crossvoc.files.errors import InputError, Place
 from crossvoc.files.members import Member, expand, members
+from crossvoc.files.paths import expanded
 from crossvoc.files.patterns import regex
 from crossvoc.sources.plugin import Collection, Context
 from crossvoc.sources.record import Record
@@ -114,7 +115,7 @@ class Records(Collection):
         """The folder that `path` names, so that a file's id does not depend on the other files."""
         roots = []
         for pattern in [self.path] if isinstance(self.path, str) else self.path:
-            root = folder / Path(pattern).expanduser()
+            root = folder / expanded(pattern)
             while not root.is_dir():
                 root = root.parent
             roots.append(root.absolute())

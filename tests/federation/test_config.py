@@ -61,6 +61,7 @@ def test_reads_the_file_however_it_was_saved(load, tmp_path, encoding, line_end)
         ("layer = 1", 'type = "record"', 17, 'Did you mean "records"?'),
         ('path = "union.csv"', 'url = "http://localhost"', 18, "needs a type"),
         ('"GER"', '"de, en"', 2, "one language code"),
+        ('"GER"', '"Germann"', 2, 'Did you mean "german"'),
         ("layer = 1", "layer = -1", 17, "sources.union.layer: Should be greater than or equal"),
         ('"gnd-bk.csv",', "5,", 10, "concordances.gnd-bk.path: Should be a valid string"),
         ("[sources.union]", "[[sources]]", 16, "[sources.NAME]"),

@@ -14,6 +14,7 @@ import numpy as np
 from crossvoc.core_vectors.encoder.inference import Encoder
 from crossvoc.core_vectors.encoder.published import SAFETENSORS, PublishedModel
 from crossvoc.core_vectors.encoder.recipe import RECIPE, EncoderError, require_libraries
+from crossvoc.files.paths import expanded
 
 LAYOUT = "1"  # raise it when a prepared folder changes, so that cached ones are made again
 SMALL_FILES = ["*.json", "*vocab.txt", f"*Dense/{SAFETENSORS}"]
@@ -40,7 +41,7 @@ def prepare(name: str, base: Path, folder: Path) -> None:
     `name` is a model's folder, from `base`, or else its name on the Hugging Face hub. The hub is
     asked only for a model that is not in its cache.
     """
-    local = base / Path(name).expanduser()
+    local = base / expanded(name)
     if not local.is_dir() and (name.startswith((".", "~")) or Path(name).is_absolute()):
         raise EncoderError(f'The encoder "{name}" was not found: there is no folder {local}.')
     require_libraries()

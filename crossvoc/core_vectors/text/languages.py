@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from difflib import get_close_matches
 from functools import lru_cache
 
 # The ISO 639-1 code, then ISO 639-2 codes (library and terminology), retired codes and names.
@@ -52,6 +53,16 @@ def language_code(written: str) -> str:
         tag = tag.rstrip("/").rpartition("/")[2]
     primary = re.split(r"[-_.,;(\s]", tag, maxsplit=1)[0]
     return _CODES.get(primary, primary if re.fullmatch(r"[a-z]{2,3}[-_]\S+", tag) else tag)
+
+
+def misspelt_language(written: str) -> str:
+    """The name that an unknown one is a slip away from, or else "".
+
+    >>> [misspelt_language(each) for each in ("Englsh", "english", "sorbian", "gsw")]
+    ['english', '', '', '']
+    """
+    code = language_code(written)
+    return "" if code in _CODES else "".join(get_close_matches(code, _CODES, 1, cutoff=0.9))
 
 
 def language_spellings(written: str) -> tuple[str, ...]:
