@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import cache
 from itertools import islice, product
 
 from crossvoc.files.errors import InputError, Notes
 from crossvoc.thesauri.codes import CodeList, Supplement
 from crossvoc.thesauri.concordance import Concordance, Rule, with_relations
-from crossvoc.thesauri.spelling import is_uri, uri_key
+from crossvoc.thesauri.spelling import is_uri, number_key, uri_key
 from crossvoc.thesauri.thesaurus import Thesaurus
 
 # A table is turned round only if that resolves this many times as many rules. Lower would turn
@@ -17,11 +17,24 @@ from crossvoc.thesauri.thesaurus import Thesaurus
 TURNING_GAIN = 2
 COMBINATIONS = 100  # of replacements in one compound rule; real ones have a handful
 
+_PADDED = re.compile(r"0\d[\d.]*")
+
 
 class _RuleSide:
     def __init__(self, concepts: Thesaurus | CodeList | Supplement) -> None:
         self.concepts = concepts
-        self.resolve = cache(concepts.resolve)
+        self._padded: dict[str, str] = {}
+        self.resolve = cache(self._resolve)
+
+    def _resolve(self, id: str) -> tuple[str, ...]:
+        return self.concepts.resolve(self._padded.get(id, id))
+
+    def pad(self, written: Set[str]) -> None:
+        """Let 1 name the records' 01, if no rule has a leading zero and no record has 1."""
+        if isinstance(self.concepts, CodeList) and not any(map(_PADDED.fullmatch, written)):
+            numbers = Counter(map(number_key, self.concepts.in_records))
+            padded = filter(_PADDED.fullmatch, self.concepts.in_records)
+            self._padded = {key: code for code in padded if numbers[key := number_key(code)] == 1}
 
     def fits(self, ids: Iterable[str]) -> bool:
         """Asking adds nothing to a code list, which any id fits."""
@@ -34,7 +47,7 @@ class _RuleSide:
         """More than one tuple where a deprecated concept has several replacements."""
         if isinstance(self.concepts, CodeList) and len(written) == 1:
             for language, label in labels.items():
-                self.concepts.add(written[0], label, language)
+                self.concepts.add(self._padded.get(written[0], written[0]), label, language)
         found = islice(product(*map(self.resolve, written)), COMBINATIONS)
         return [tuple(dict.fromkeys(ids)) for ids in found]
 
@@ -51,6 +64,8 @@ def bind(
     sources, targets = _RuleSide(source), _RuleSide(target)
     bound = []
     turned = _turned([*rules, *denied], sources, targets)
+    sources.pad({id for rule in turned for id in rule.source})
+    targets.pad({id for rule in turned for id in rule.target})
     for rule in turned[: len(rules)]:
         if not (sources.fits(rule.source) and targets.fits(rule.target)):
             side, ids = (

@@ -23,6 +23,8 @@ class CodeList:
     def __init__(self, scheme: Scheme, language: str = "en") -> None:
         """`language` is that of the labels."""
         self.scheme, self.language = scheme, language
+        self.in_records: set[str] = set()
+        """The ids that records carry, once a build has read them all."""
         self._ids: dict[str, str] = {}
         self._labels: dict[str, dict[str, str]] = {}
 

@@ -295,3 +295,16 @@ def test_records_and_crosswalk_agree_on_formatted_codes_and_ids_keep_their_numbe
     )
     (federation := Federation.open(tmp_path / "crossvoc.toml")).build()
     assert [hit.id for hit in federation.search("new:N1").hits] == ["7"]
+
+
+@pytest.mark.parametrize(("further", "ids"), [("", ["7"]), ("02,N2\n", [])])
+def test_a_crosswalk_without_leading_zeros_meets_padded_codes(tmp_path, further, ids):
+    records = workbook(("id", "title", "old"), (7, "Tide tables", (1, "00")))
+    (tmp_path / "records.xlsx").write_bytes(records)
+    (tmp_path / "links.csv").write_text(f"source,target\n1,N1\n{further}")
+    (tmp_path / "crossvoc.toml").write_text(
+        '[thesauri.old]\n[thesauri.new]\n[sources.shelf]\npath = "records.xlsx"\n'
+        '[concordances.links]\npath = "links.csv"\nfrom = "old"\nto = "new"\n'
+    )
+    (federation := Federation.open(tmp_path / "crossvoc.toml")).build()
+    assert [hit.id for hit in federation.search("new:N1").hits] == ids

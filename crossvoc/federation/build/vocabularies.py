@@ -58,6 +58,9 @@ class Vocabularies:
 
     def for_learning(self, collections: Iterable[Part]) -> tuple[Thesauri, list[ConcordanceReport]]:
         """Read the concordances, and keep only the codes that something still uses."""
+        for scheme, ids in self._codes_used(collections := list(collections), ()).items():
+            if scheme in self._codes:
+                self._codes[scheme].in_records = ids
         read = [self._concordance(name) for name in self._work.config.concordances]
         used = self._codes_used(collections, [concordance for concordance, _ in read])
         for scheme, codes in self._codes.items():
