@@ -13,7 +13,7 @@ BESIDE_THE_WHOLE = 0.3
 KNOWN_BY_HALF = 2  # uses
 # Translations weigh as this power of their probability: a rare synonym is still a good match.
 EVENNESS = 0.5
-TRANSLATIONS, LEAST_WEIGHT = 12, 0.025  # of one word; more find little, and lengthen requests
+TRANSLATIONS, LEAST_WEIGHT = 12, 0.01  # of one word; more find little, and lengthen requests
 # What a word's own spelling and its cognates count at least. A name may look like a known word.
 BY_SPELLING = 0.3
 WELL_KNOWN = 0.9  # a word whose translations are trusted so far needs no cognates
