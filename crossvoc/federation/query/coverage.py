@@ -27,8 +27,8 @@ STANDS_FOR, BY_TITLES, UNTRAINED = 0.3, 0.6, 0.8
 TYPICAL, SELDOM, LEAST_RECORDS = 0.8, 0.1, 4
 FEW = 15  # records of a concept; with fewer, any word that one of them has is typical
 WIDESPREAD = 0.25  # of all its records, the least share that has a typical word
-# A concept whose labels have none of the words, as Freedom of speech for "first amendment", accounts
-# for each as far as it is likelier than those whose labels have it, and at least by LEAST_SHARE.
+# A concept whose labels have none of the words, as Freedom of speech for "first amendment",
+# accounts for each as far as it is likelier than those whose labels have it, and by LEAST_SHARE.
 # That fades as this power of what its best word lacks; a lower one lets one topic pass for two.
 LEAST_SHARE, UNLABELLED = 0.02, 6
 
@@ -54,7 +54,8 @@ class Topics:
 class Coverage:
     """Which of a short text's words each guessed concept accounts for.
 
-    A number counts however it is written, a slip by its correction, and a compound by its parts.
+    A number counts however it is written, a slip by its correction, and a compound or an acronym
+    by its parts.
     """
 
     def __init__(
@@ -63,12 +64,13 @@ class Coverage:
         typed: TermVector,
         guessed: Sequence[Term],
         corrections: Mapping[str, str],
+        spelt_out: TermVector,
     ) -> None:
         space, stems = mapper.matrices.space, analyzer(language_of(typed.scheme) or "").vector
         self._mapper, self._typed, self._guessed = mapper, typed, guessed
         others = ([*short_forms(w.spelling), corrections.get(w.spelling, "")] for w in typed)
         forms = [[word, *stems(" ".join(own))] for word, own in zip(typed, others, strict=True)]
-        parts = [space.parts_of(word) for word in typed]
+        parts = [[t for t in spelt_out if t.origin == w] or space.parts_of(w) for w in typed]
         every = list(dict.fromkeys(chain(*forms, *parts)))
         self._columns = space.columns_of(every)
         self._forms, self._parts = (

@@ -162,15 +162,15 @@ class Interpreter:
         """The concepts whose label, notation or URI the whole text is."""
         mapper, text = self.mapper, typed.text.strip()
         found = concepts.named_by(typed, mapper.thesauri) if mapper.transformers else []
-        for other in self.wording.respelt(typed) if mapper.transformers and not found else ():
-            labelled = concepts.named_by(
-                TermVector(typed.scheme, typed.terms, other), mapper.thesauri
-            )
-            found += (concept for concept in labelled if concept.origin)
         by_code = found and not any(concept.origin for concept in found) and text.isalpha()
-        if by_code and mapper.matrices.df[mapper.matrices.space.columns_of(typed)].any():
+        if by_code and self.wording.acronyms.long_forms(text):
+            found = []  # ML is machine learning, although a classification has a class ML
+        elif by_code and mapper.matrices.df[mapper.matrices.space.columns_of(typed)].any():
             # "art" is a word that records use, although a thesaurus has the notation ART.
             found = [c for c in found if text in (c.id, mapper.thesauri[c.scheme].notation(c.id))]
+        for other in self.wording.respelt(typed) if mapper.transformers and not found else ():
+            respelt = TermVector(typed.scheme, typed.terms, other)
+            found += (each for each in concepts.named_by(respelt, mapper.thesauri) if each.origin)
         return mapper.decisions.cleared(typed, found)
 
     def interpreted(
@@ -207,7 +207,9 @@ class Interpreter:
         stands_for = tuple(t for t in guessed if asked is typed and is_sure(mapper, asked, t))
         topics = None
         if guessed and 1 < len(asked) < TOPICAL[1]:
-            coverage = Coverage(mapper, asked, guessed, corrections)
+            coverage = Coverage(
+                mapper, asked, guessed, corrections, self.wording.acronyms.spelt_out(asked)
+            )
             weight = 0 if named else sure * float(np.interp(length, TOPICAL, (1, 0)))
             stands_for, topics = coverage.stands_for(), coverage.topics(query.alternatives, weight)
         return Interpretation(

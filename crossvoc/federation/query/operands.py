@@ -1,7 +1,7 @@
 """The set of records that an operand stands for. It is the same wherever the operand stands."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 from typing import TYPE_CHECKING, Any, cast
@@ -55,7 +55,7 @@ _LETTERS = regex(r"(?:[^\W_][.&-])+[^\W\d_]")
 _ABRIDGED = regex(r"([A-Za-z])\. ([^\W\d_]{3,})\W*")
 _HYPHENATED_LETTER = regex(r"(?i)\b([a-zα-ω])[-‐‑–](\w\w+)|\b(\w\w++)[-‐‑–]([a-zα-ω])(?![\w.])")
 _NAMING_FIELDS: tuple[Field, ...] = ("title", "subject")  # a text soon abridges the name itself
-_ACRONYM = regex(r"[A-Z]{2,4}")
+_ACRONYM, _PIECE = regex(r"[A-Z]{2,4}"), regex(r"\w+")
 
 StandIns = dict[str, list[Term]]
 """By the stem of each typed word: itself in each language, its spellings and translations."""
@@ -208,9 +208,12 @@ class Operands:
         if not stems:
             return Phrase(text, field)
 
+        wording, spelt = self._interpreter.wording, {words.stem(w): w for w in _PIECE.findall(bare)}
+
         def stem(id: str) -> Condition:
             terms = stand_ins.get(id) or (t for t in words.vector(text) if t.id == id)
-            return joined(AnyOf, (Terms(own, field) for own in concepts.by_scheme(terms).values()))
+            own = (Terms(each, field) for each in concepts.by_scheme(terms).values())
+            return joined(AnyOf, [*own, *self._as_acronym(spelt.get(id, ""), field)])
 
         ways: list[Tree[Unindexed]]
         if _LETTERS.fullmatch(bare):  # they mean nothing apart
@@ -223,10 +226,6 @@ class Operands:
             ways = [joined(AllOf, [*map(stem, stems), *adjacent])]
             if pairs and (closed := words.vector(re.sub(r"\W", "", bare))):
                 ways.append(Terms(closed, field))
-        if _ACRONYM.fullmatch(bare):  # among authors, the letters would be initials
-            fields = TOPICAL_FIELDS[1:] if field == "any" else [field]
-            ways += (DottedAcronym(".".join(bare), each) for each in fields)
-        wording = self._interpreter.wording
         literal = wording.dictionary.open_spellings(bare, words.language)
         literal += wording.function_words(bare, words.language)
         ways += (Phrase(each, field) for each in literal)
@@ -235,6 +234,14 @@ class Operands:
         if field in ("any", "subject") and (named := self._named(text, words)):
             ways.append(self.heading(named))
         return joined(AnyOf, ways)
+
+    def _as_acronym(self, word: str, field: Field) -> Iterator[Condition]:
+        """With points, and spelt out. Among authors, the letters would be initials."""
+        if _ACRONYM.fullmatch(word):
+            fields = TOPICAL_FIELDS[1:] if field == "any" else [field]
+            yield from (DottedAcronym(".".join(word), each) for each in fields)
+        long_forms = self._interpreter.wording.acronyms.long_forms(word)
+        yield from (Phrase(each, field) for each in long_forms)
 
     def _adjacent(
         self, pair: Sequence[str], field: Field, words: Analyzer, stand_ins: StandIns

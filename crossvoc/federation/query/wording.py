@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import chain, compress, groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.core_vectors.text.short_forms import at_the_other_end, short_forms
 from crossvoc.core_vectors.text.variants import variants
 from crossvoc.core_vectors.tokens import Description, Tokens, hyphenated_words
+from crossvoc.federation.query.acronyms import Acronyms
 from crossvoc.federation.query.concepts import without
 from crossvoc.files.patterns import regex
 from crossvoc.sources.index.dictionary import Dictionary, plain_spellings
@@ -50,6 +52,10 @@ class Wording:
     languages: Sequence[Scheme]
     """Those of the sources' records."""
 
+    @cached_property
+    def acronyms(self) -> Acronyms:
+        return Acronyms(self.dictionary, self.mapper)
+
     def typed(self, text: str, language: str) -> TermVector:
         """The stems of a text. A word that no record or label has is spelt as they spell it."""
         space, words = self.mapper.matrices.space, analyzer(language)
@@ -79,7 +85,8 @@ class Wording:
             if (column := space.column(word)) < len(space.ids):
                 usual = _with_accents(word.spelling, space.spellings[column])
                 text = _replaced(text, word.spelling, usual)
-            yield from (_replaced(typed.text, word.spelling, v) for v in variants(word.spelling))
+            others = *variants(word.spelling), *self.acronyms.long_forms(word.spelling)
+            yield from (_replaced(typed.text, word.spelling, other) for other in others)
         yield from sorted({text, _HYPHEN.sub(" ", text)} - {typed.text})
         pieces = typed.text.split()
         for at, piece in enumerate(pieces if 1 < len(pieces) <= MOST_CORRECTED else ()):
@@ -111,12 +118,17 @@ class Wording:
                 yield Respelling(word, form, " ".join(typed), " ".join(run))
 
     def as_in_titles(self, typed: TermVector, slips: Mapping[str, str]) -> TermVector:
-        """A text with these slips mended, and a number or abbreviation as most titles have it."""
+        """A text with slips mended, acronyms spelt out, and a number as most titles have it."""
         titles, text = partial(self._titles, language := typed.scheme[5:]), typed.text
-        best = max(self._respellings(typed), key=lambda each: titles(each.run), default=None)
-        if best and titles(best.run) > titles(best.typed):
+        counted = ((titles(each.run), each) for each in self._respellings(typed))
+        most, best = max(counted, key=itemgetter(0), default=(0, None))
+        if best and most > titles(best.typed):
             text = " ".join(text.split()).replace(best.typed, best.run, 1)
-        for word, meant in slips.items():
+        forms = ((word.spelling, self.acronyms.long_forms(word.spelling)) for word in typed)
+        for word, meant in (
+            *slips.items(),
+            *((w, f"{w.upper()} {own[0]}") for w, own in forms if own),
+        ):
             text = _replaced(text, word, meant)
         return typed if text == typed.text else analyzer(language).vector(text)
 
@@ -158,6 +170,8 @@ class Wording:
             for word in filter(None, map(by_stem.get, analyzer(typed.scheme[5:]).stems(written))):
                 further[word.id] += (space.term(c, origin=word, note=note) for c in columns)
         readings = self._readings(typed, uses, further)
+        if guesses and (spelt_out := self.acronyms.spelt_out(typed)):
+            readings.append(space.located(spelt_out))
 
         def in_language(to: Scheme) -> tuple[SynonymGroup, ...]:
             found = []
@@ -185,6 +199,7 @@ class Wording:
         for written in dict.fromkeys((*hyphenated_words(typed.text), *apart)):
             if " " not in written or len(words.stems(written)) > 1:  # "for get" is not "forget"
                 yield written, re.sub(r"\W", "", written), "as one word"
+        yield from ((run, short, "acronym") for run, short in self.acronyms.abridged(typed.text))
         for each in self._respellings(typed) if guesses else ():
             if self._titles(words.language, each.run):
                 yield each.word, each.form, ALIKE

@@ -128,8 +128,9 @@ class BooleanIndex(Stored):
         space, starts = matrices.space, np.cumsum([0, *map(len, sources)])
         sources = [*sources, Entries.of(())]
         hyphenated = (word for each in sources for word in each.hyphenated)
+        acronyms = (line for each in sources for line in each.acronyms)
         dictionary, numbered = Dictionary.of(
-            [*(s.tokens for s in sources), labels], hyphenated, space
+            [*(s.tokens for s in sources), labels], hyphenated, space, acronyms
         )
 
         def positions(field: str, own: Iterable[tuple[Tokens, Places]]) -> Any:

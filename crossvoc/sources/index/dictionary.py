@@ -3,6 +3,7 @@
 import re
 import string
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -53,10 +54,18 @@ class Dictionary(Stored):
     other_spellings = part_field(Vocabulary)
     """Such as "mueller" and "postwar", for which records have "muller" and "post war". Sorted."""
     indexed_spellings = part_field(Strings)
+    defined = part_field(Vocabulary)
+    """The acronyms that records define, and their long forms, as `_closed` gives them."""
+    definitions = part_field(Strings)
+    """For each of those, lines of an acronym and a long form."""
 
     @classmethod
     def of(
-        cls, collections: Sequence[Tokens], hyphenated: Iterable[str], space: TermSpace
+        cls,
+        collections: Sequence[Tokens],
+        hyphenated: Iterable[str],
+        space: TermSpace,
+        acronyms: Iterable[str] = (),
     ) -> tuple["Dictionary", list[Places]]:
         """The sorted unaccented words, and for each collection its tokens' places among them."""
         spellings = {text.replace(" ", ""): text for text in hyphenated}
@@ -84,6 +93,11 @@ class Dictionary(Stored):
         terms = sparse.binary(
             sparse.matrix(every[kept], columns[kept], 1, (len(vocabulary), space.width))
         )
+        definitions = defaultdict(list)
+        for line in sorted(set(acronyms)):
+            acronym, _, long_form = line.partition(" ")
+            for side in acronym, long_form:
+                definitions[_closed(plain_text(side))].append(line)
         dictionary = cls.from_fields(
             words=vocabulary.arrays,
             uses=np.bincount(every, np.concatenate(counts), len(vocabulary)).astype(np.float32),
@@ -91,6 +105,8 @@ class Dictionary(Stored):
             forms=sparse.transposed(terms),
             other_spellings=Vocabulary.of(list(spellings)).arrays,
             indexed_spellings=Strings.of(list(spellings.values())).arrays,
+            defined=Vocabulary.of(list(definitions)).arrays,
+            definitions=Strings.of(list(map("\n".join, definitions.values()))).arrays,
         )
         return dictionary, numbered
 
@@ -166,6 +182,12 @@ class Dictionary(Stored):
     def has(self, word: str) -> bool:
         return self.words.place(unaccented(word)) > 0
 
+    def acronyms(self, plain: str) -> list[tuple[str, str]]:
+        """The pairs of an acronym and its long form, of which this `plain_text` is one side."""
+        place = self.defined.place(_closed(plain))
+        lines = self.definitions[place].split("\n") if place >= 0 else []
+        return [line.partition(" ")[::2] for line in lines]
+
     def open_spellings(self, word: str, language: str) -> list[str]:
         """A word as two that records have, such as "health care" and "covid 19".
 
@@ -231,6 +253,11 @@ def plain_spellings(word: str) -> list[str]:
     if word.isascii():
         return [word.lower()]
     return list(dict.fromkeys(map(unaccented, (word, word.lower().translate(_UMLAUTS)))))
+
+
+def _closed(words: str) -> str:
+    """The same with or without spaces, and in an English singular or plural."""
+    return words.replace(" ", "").removesuffix("s")
 
 
 def wildcard_expression(pattern: str) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.parallel import in_one_process
 from crossvoc.core_vectors.stored import Stored, array_field, matrix_field, part_field
+from crossvoc.core_vectors.text.acronyms import definitions
 from crossvoc.core_vectors.text.analysis import fold, unaccented, words
 from crossvoc.core_vectors.tokens import (
     Tokens,
@@ -46,6 +47,8 @@ class Entries(Stored):
     reports = array_field()
     """For a passage the first row of its report, and otherwise -1."""
     hyphenated = part_field(Strings)
+    acronyms = part_field(Strings)
+    """Those that titles and texts define, each with a space and its long form after it."""
 
     @classmethod
     @in_one_process()
@@ -75,6 +78,7 @@ class Entries(Stored):
             years=np.concatenate([each.years for each in parts]),
             reports=np.where(reports > 0, first_rows[report_of], -1).astype(np.int32),
             hyphenated=Strings.of(sorted({w for each in parts for w in each.hyphenated})).arrays,
+            acronyms=Strings.of(sorted({w for each in parts for w in each.acronyms})).arrays,
         )
 
     def __len__(self) -> int:
@@ -103,6 +107,7 @@ class _EntryWriter:
         self._years, self._reports = array("f"), array("Q")
         self._titles: list[str] = []
         self._hyphenated: set[str] = set()
+        self._acronyms: set[str] = set()
 
     def add_tokens(self, record: Record, **further: Iterable[str]) -> None:
         self._tokens.add(
@@ -126,6 +131,8 @@ class _EntryWriter:
         self._years.append(dated[-1] if dated else np.nan)
         self._reports.append(stable_hash(record.part_of) if record.part_of else 0)
         self._hyphenated.update(map(plain_text, hyphenated_words(record.title)))
+        for language, text in (record.language, record.title), *record.text.items():
+            self._acronyms.update(map(" ".join, definitions(text, language)))
 
     def arrays(self) -> Arrays:
         columns, ends = np.asarray(self._facets), np.asarray(self._facet_ends)
@@ -141,6 +148,7 @@ class _EntryWriter:
             years=np.asarray(self._years),
             reports=np.asarray(self._reports),
             hyphenated=Strings.of(sorted(self._hyphenated)).arrays,
+            acronyms=Strings.of(sorted(self._acronyms)).arrays,
         ).arrays
 
 

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from crossvoc.core_vectors.term_vector import Term, TermVector
+from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.federation.query import parse
-from crossvoc.federation.query.coverage import Topics
+from crossvoc.federation.query.coverage import Coverage, Topics
 from crossvoc.federation.query.interpretation import Interpretation
 from crossvoc.federation.ranking import ranker
 from crossvoc.federation.ranking.coordination import BY_WORD, DOUBT, FAINT, LEAST, coordination
@@ -110,3 +111,12 @@ def test_a_hit_shows_a_subject_for_each_topic(library):
     query = " ".join(library.signs[int(topic[1:])][0] for topic in topics)
     hits = library.federation.search(query, explain=True, limit=50).hits
     assert {term.id for hit in hits if hit.id == id for term in hit.subjects} == {*topics}
+
+
+def test_a_concept_with_none_of_the_words_counts_as_far_as_it_is_the_likelier(library):
+    mapper = library.federation.snapshot().interpreter().mapper
+    typed = analyzer("en").vector(f"unheard {library.labels[2]}")
+    guessed = [Term("topics", "T1", probability=0.6), Term("topics", "T2", probability=0.2)]
+    topics = Coverage(mapper, typed, guessed, {}, TermVector("text:en")).topics((), 1)
+    assert topics.shares_of(guessed[0]) == pytest.approx([0.6, 0.6 - 0.2])
+    assert topics.shares_of(guessed[1]) == pytest.approx([0, 1])
