@@ -7,7 +7,7 @@ from crossvoc.files.patterns import regex
 
 SHORTEST, LONGEST = 10, 120  # characters of a long form; shorter ones have the letters by chance
 
-_BRACKETED = regex(r"\(([A-ZÄÖÜ][^\W\d_]{0,8}?[A-Z])s?[);,]")
+_BRACKETED = regex(r"\(([A-ZÄÖÜ][^\W\d_]{0,8}?[A-Z])s?\)")
 _CLAUSE_END = regex(r"[.;:!?()\[\]\"“”„]|\s[-–]\s")
 
 

@@ -16,7 +16,7 @@ from crossvoc.transformers.mapper import Mapper
 
 Concepts = dict[Scheme, TermVector]
 
-SUREST = 5  # guessed concepts whose narrower and broader ones count too
+SUREST, LEAST_SURE = 5, 0.1  # so many concepts of this weight bring narrower and broader ones
 ACCOMPANIED, COMPANIONS = 3, 20  # so many concepts bring up to so many that go with them
 COUNTED_RECORDS = 500  # of one concept; more change its companions little
 BESIDE_OWN = 0.4  # what mapped concepts keep of their weight in a thesaurus that was met directly
@@ -98,7 +98,8 @@ def with_narrower(thesauri: Thesauri, concepts: Sequence[Term]) -> list[Term]:
 
 def neighbours(mapper: Mapper, meant: Sequence[Term]) -> list[Term]:
     """Narrower and broader concepts, and where stated mappings lead from the narrower."""
-    surest = (own.strongest(SUREST) for own in by_scheme(meant).values())
+    likely = by_scheme(term for term in meant if term.weight >= LEAST_SURE)
+    surest = (own.strongest(SUREST) for own in likely.values())
     around = [term for own in surest for term in mapper.hop(own, own.scheme, stated=True)]
     below = [t for t in around if t.relation == "narrow" and t.origin and reached_by(t.origin, ())]
     return [*around, *with_curated(mapper, below)[len(below) :]]

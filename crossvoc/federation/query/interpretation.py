@@ -237,7 +237,9 @@ class Interpreter:
         usual = self.wording.as_in_titles(asked, slips)
         found = guessing.guessed(self.mapper, usual, self.selectors, self.labels, removed)
         if usual is not asked:
-            origin = usual.whole()._replace(origin=asked.whole(), note=ALIKE)
+            origin = usual.whole()._replace(
+                origin=asked.whole(), note=ALIKE if slips else "as records write it"
+            )
             found = [t._replace(origin=origin) if t.origin == usual.whole() else t for t in found]
         branches = chain(*query.alternatives) if len(asked) < TOPICAL[1] else ()
         kept = (concepts.without_words(words.vector(branch), removed) for branch in branches)

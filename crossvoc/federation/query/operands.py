@@ -16,7 +16,7 @@ from crossvoc.federation.query.heading_sets import Unindexed
 from crossvoc.federation.query.interpretation import Interpretation, Interpreter
 from crossvoc.federation.query.rewording import topic_of
 from crossvoc.federation.query.tree import Heading, QueryNode, Word, written
-from crossvoc.federation.query.wording import ALIKE
+from crossvoc.federation.query.wording import ONLY_RANKING
 from crossvoc.files.patterns import regex
 from crossvoc.sources import request
 from crossvoc.sources.identifiers import identifiers_in
@@ -213,7 +213,7 @@ class Operands:
         def stem(id: str) -> Condition:
             terms = stand_ins.get(id) or (t for t in words.vector(text) if t.id == id)
             own = (Terms(each, field) for each in concepts.by_scheme(terms).values())
-            return joined(AnyOf, [*own, *self._as_acronym(spelt.get(id, ""), field)])
+            return joined(AnyOf, [*own, *self._as_acronym(spelt.get(id, ""), field, words)])
 
         ways: list[Tree[Unindexed]]
         if _LETTERS.fullmatch(bare):  # they mean nothing apart
@@ -235,32 +235,38 @@ class Operands:
             ways.append(self.heading(named))
         return joined(AnyOf, ways)
 
-    def _as_acronym(self, word: str, field: Field) -> Iterator[Condition]:
+    def _as_acronym(self, word: str, field: Field, words: Analyzer) -> Iterator[Condition]:
         """With points, and spelt out. Among authors, the letters would be initials."""
         if _ACRONYM.fullmatch(word):
             fields = TOPICAL_FIELDS[1:] if field == "any" else [field]
             yield from (DottedAcronym(".".join(word), each) for each in fields)
-        long_forms = self._interpreter.wording.acronyms.long_forms(word)
-        yield from (Phrase(each, field) for each in long_forms)
+        wording, removed = self._interpreter.wording, {id for _, id in self._removed}
+        for long_form in wording.acronyms.long_forms(word):
+            if removed.isdisjoint(words.stems(f"{word} {long_form}")):
+                run = [(each, wording.dictionary.stems(each)) for each in long_form.split()]
+                yield self._inflected(run, field)
 
     def _adjacent(
         self, pair: Sequence[str], field: Field, words: Analyzer, stand_ins: StandIns
     ) -> Condition:
         """The letter of "T-cell" counts only beside its word, as in "T cells" and "T-Zelle"."""
-        space, dictionary = self._mapper.matrices.space, self._interpreter.wording.dictionary
 
-        def forms(word: str) -> Condition:
+        def stems(word: str) -> list[int]:
             own = words.vector(word if len(word) > 1 else "")
             terms = (term for each in own for term in stand_ins.get(each.id, [each]))
-            written = [w for term in terms for w in dictionary.written(space.columns_of([term]))]
-            return joined(
-                AnyOf, (Phrase(w, field) for w in dict.fromkeys([word.lower(), *written]))
-            )
+            return list(map(self._mapper.matrices.space.column, terms))
 
-        spaced = LocalPhrase(tuple(map(forms, pair)), 0, ordered=True)
+        spaced = self._inflected([(word.lower(), stems(word)) for word in pair], field)
         # "C-Programmierung" is a compound, which a title may have as "Programmieren in C".
         is_apart = words.language in COMPOUNDING and field in ("any", "title")
         return joined(AnyOf, [spaced, *[Phrase(min(pair, key=len), "title")] * is_apart])
+
+    def _inflected(self, run: Sequence[tuple[str, Sequence[int]]], field: Field) -> Condition:
+        """Words in this order, each as given or as any word with one of the stems beside it."""
+        written = self._interpreter.wording.dictionary.written
+        forms = (dict.fromkeys([word, *written(stems)]) for word, stems in run)
+        parts = tuple(joined(AnyOf, (Phrase(word, field) for word in own)) for own in forms)
+        return LocalPhrase(parts, 0, ordered=True) if len(parts) > 1 else parts[0]
 
     def _named(self, text: str, words: Analyzer | None = None) -> list[Term]:
         text = text.strip(",;:!?")
@@ -286,7 +292,7 @@ def _stand_ins(languages: Iterable[Sequence[SynonymGroup]], space: TermSpace) ->
 
     found: dict[str, list[Term]] = {}
     for slot in (slot for slots in languages for slot in slots if not slot.word.note):
-        typed = [term for term in slot.terms if not term.method and term.note != ALIKE]
+        typed = [term for term in slot.terms if not term.method and term.note not in ONLY_RANKING]
         sure = [
             term
             for term in slot.terms

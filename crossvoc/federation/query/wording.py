@@ -16,7 +16,7 @@ from crossvoc.core_vectors.text.analysis import analyzer
 from crossvoc.core_vectors.text.short_forms import at_the_other_end, short_forms
 from crossvoc.core_vectors.text.variants import variants
 from crossvoc.core_vectors.tokens import Description, Tokens, hyphenated_words
-from crossvoc.federation.query.acronyms import Acronyms
+from crossvoc.federation.query.acronyms import PLURAL, Acronyms
 from crossvoc.federation.query.concepts import without
 from crossvoc.files.patterns import regex
 from crossvoc.sources.index.dictionary import Dictionary, plain_spellings
@@ -27,7 +27,8 @@ from crossvoc.transformers.translation import SynonymGroup, slots
 CORRECTED = 0.7  # what a word counts that is one slip away from the typed one
 MOST_CORRECTED = 4  # unknown words of one query; with more, it is in another language
 SHORTEST_SURE = 6  # letters of a word whose correction also gives concepts
-ALIKE = "spelt alike"  # the note of a term that ranks, and makes no match
+# The notes of terms that rank, and make no match. The index cannot tell PET from "pets".
+ALIKE, ABRIDGED = ONLY_RANKING = "spelt alike", "its acronym"
 
 _LETTER = regex(r"\b(\w\w++[ -])([a-z])(?![\w'])")
 _GENDER_MARK = regex(r"(?<=\w\w\w)(?:(?:[*:_]|/-?)[iI]n(?:nen)?|(?<=[a-zß])Innen)\b")
@@ -85,8 +86,9 @@ class Wording:
             if (column := space.column(word)) < len(space.ids):
                 usual = _with_accents(word.spelling, space.spellings[column])
                 text = _replaced(text, word.spelling, usual)
-            others = *variants(word.spelling), *self.acronyms.long_forms(word.spelling)
-            yield from (_replaced(typed.text, word.spelling, other) for other in others)
+            yield from (_replaced(typed.text, word.spelling, v) for v in variants(word.spelling))
+        for acronym, long_form in self.acronyms.in_text(typed.text).items():
+            yield _replaced(typed.text, acronym, long_form)
         yield from sorted({text, _HYPHEN.sub(" ", text)} - {typed.text})
         pieces = typed.text.split()
         for at, piece in enumerate(pieces if 1 < len(pieces) <= MOST_CORRECTED else ()):
@@ -124,11 +126,8 @@ class Wording:
         most, best = max(counted, key=itemgetter(0), default=(0, None))
         if best and most > titles(best.typed):
             text = " ".join(text.split()).replace(best.typed, best.run, 1)
-        forms = ((word.spelling, self.acronyms.long_forms(word.spelling)) for word in typed)
-        for word, meant in (
-            *slips.items(),
-            *((w, f"{w.upper()} {own[0]}") for w, own in forms if own),
-        ):
+        spelt_out = {w: f"{w} {own}" for w, own in self.acronyms.in_text(typed.text).items()}
+        for word, meant in {**spelt_out, **slips}.items():
             text = _replaced(text, word, meant)
         return typed if text == typed.text else analyzer(language).vector(text)
 
@@ -165,10 +164,10 @@ class Wording:
             meant = dictionary.stems(corrections[word.spelling])
             further[word.id] = [space.term(c, CORRECTED, origin=word, note=ALIKE) for c in meant]
         by_stem = {word.id: word for word in typed}
-        for written, other, note in self._rewritten(typed, guesses=guesses):
+        for written, other, weight, note in self._rewritten(typed, guesses=guesses):
             columns = dictionary.stems(other)
             for word in filter(None, map(by_stem.get, analyzer(typed.scheme[5:]).stems(written))):
-                further[word.id] += (space.term(c, origin=word, note=note) for c in columns)
+                further[word.id] += (space.term(c, weight, origin=word, note=note) for c in columns)
         readings = self._readings(typed, uses, further)
         if guesses and (spelt_out := self.acronyms.spelt_out(typed)):
             readings.append(space.located(spelt_out))
@@ -192,17 +191,21 @@ class Wording:
 
         return {to: in_language(to) for to in self.languages}, corrections
 
-    def _rewritten(self, typed: TermVector, *, guesses: bool) -> Iterator[tuple[str, str, str]]:
-        """Words of a text, the one word that records may have for them, and a note for trails."""
+    def _rewritten(
+        self, typed: TermVector, *, guesses: bool
+    ) -> Iterator[tuple[str, str, float, str]]:
+        """Words of a text, the one word that records may have for them, its weight, and a note."""
         words, has = analyzer(typed.scheme[5:]), self.dictionary.has
         apart = (f"{a} {b}" for a, b in _NEIGHBOURS.findall(typed.text) if has(a + b))
         for written in dict.fromkeys((*hyphenated_words(typed.text), *apart)):
             if " " not in written or len(words.stems(written)) > 1:  # "for get" is not "forget"
-                yield written, re.sub(r"\W", "", written), "as one word"
-        yield from ((run, short, "acronym") for run, short in self.acronyms.abridged(typed.text))
+                yield written, re.sub(r"\W", "", written), 1, "as one word"
+        yield from ((word, word[:-1], 1, "singular") for word in PLURAL.findall(typed.text))
+        for run, acronym, share in self.acronyms.abridged(typed.text) if guesses else ():
+            yield run, acronym, share, ABRIDGED
         for each in self._respellings(typed) if guesses else ():
             if self._titles(words.language, each.run):
-                yield each.word, each.form, ALIKE
+                yield each.word, each.form, 1, ALIKE
 
     def _respellings(self, typed: TermVector) -> Iterator[Respelling]:
         pieces = typed.text.split() if len(typed) <= MOST_CORRECTED else []

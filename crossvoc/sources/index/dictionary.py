@@ -34,6 +34,7 @@ from crossvoc.sources.request import (
 NAME_SLOP = 6  # words of one name between those that were typed, as in the name of a body
 SHORTEST_CORRECTED = 4  # shorter words are one slip away from too many others
 SHORTEST_DOUBTED, COMMONER = 7, 50  # letters of a word that records have, and times its uses
+MOST_DEFINITIONS = 30  # of one acronym, the shortest; a query weighs each against the records
 LONGEST_WORD = 40  # that is corrected, or cut in two
 
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
@@ -94,7 +95,7 @@ class Dictionary(Stored):
             sparse.matrix(every[kept], columns[kept], 1, (len(vocabulary), space.width))
         )
         definitions = defaultdict(list)
-        for line in sorted(set(acronyms)):
+        for line in sorted(sorted(set(acronyms)), key=len):
             acronym, _, long_form = line.partition(" ")
             for side in acronym, long_form:
                 definitions[_closed(plain_text(side))].append(line)
@@ -106,7 +107,9 @@ class Dictionary(Stored):
             other_spellings=Vocabulary.of(list(spellings)).arrays,
             indexed_spellings=Strings.of(list(spellings.values())).arrays,
             defined=Vocabulary.of(list(definitions)).arrays,
-            definitions=Strings.of(list(map("\n".join, definitions.values()))).arrays,
+            definitions=Strings.of(
+                ["\n".join(own[:MOST_DEFINITIONS]) for own in definitions.values()]
+            ).arrays,
         )
         return dictionary, numbered
 
@@ -170,7 +173,7 @@ class Dictionary(Stored):
         rows = (sparse.row(self.terms, n).at for n in map(self.words.place, ways) if n > 0)
         return sorted({column for own in rows for column in own.tolist()})
 
-    def written(self, stems: Places) -> list[str]:
+    def written(self, stems: Places | Sequence[int]) -> list[str]:
         """The words that have one of these stems."""
         return list(self.words.taken(sparse.summed(self.forms, sparse.Sparse.of(stems)).at))
 

@@ -8,7 +8,7 @@ TEXTS = {
     "defined": "We model sea level rise (SLR) for two deltas.",
     "both": "SLR, or sea level rise, threatens polders.",
     "short": "SLR projections for planners.",
-    "long": "Marshes keep up with sea-level rise.",
+    "long": "Marshes keep up with sea-level rises.",
     "apart": "The rise of the sea trade, at the level of towns.",
     "aim": "A report of the Alliance of Inland Mariners (AIM).",
     "aim 1": "We aim at better ferries.",
@@ -23,7 +23,7 @@ TEXTS = {
     ("text", "language", "expected"),
     [
         ("Trials of tidal energy converters (TECs), I", "en", {"tec": "tidal energy converters"}),
-        ("The Office of Port Safety (OPS; 1990)", "en", {"ops": "office of port safety"}),
+        ("The Office of Port Safety (OPS)", "en", {"ops": "office of port safety"}),
         (
             "New micro-electro-mechanical systems (MEMS)",
             "en",
@@ -34,6 +34,7 @@ TEXTS = {
             "de",
             {"bafög": "bundesausbildungsförderungsgesetz"},
         ),
+        ("We saw a higher rate (HR, 1.4)", "en", {}),
         ("Made in Springfield (USA)", "en", {}),
         ("It was Sea. Level rise (SLR) followed", "en", {}),
         ("An SLR of light rail (SLR)", "en", {}),
@@ -54,26 +55,31 @@ def matches(federation, query, **options):
     return {hit.id for hit in federation.search(query, related=False, **options).hits}
 
 
-@pytest.mark.parametrize("query", ["SLR", "slr", "title:SLR", "SLR OR nothing"])
+@pytest.mark.parametrize("query", ["SLR", "slr", "SLRs", "title:SLR", "SLR OR nothing"])
 def test_an_acronym_is_met_by_its_long_form(shelf, query):
     assert matches(shelf, query) == {"defined", "both", "short", "long"}
 
 
 @pytest.mark.parametrize("query", ["sea level rise", "Sea-level rise"])
-def test_a_long_form_is_met_by_its_acronym(shelf, query):
-    assert matches(shelf, query) == {"defined", "both", "short", "long", "apart"}
+def test_a_long_form_ranks_by_its_acronym_which_may_be_another_word(shelf, query):
+    found = {hit.id: hit.match for hit in shelf.search(query).hits}
+    assert found == {"defined": True, "both": True, "long": True, "apart": True, "short": False}
+
+
+@pytest.mark.parametrize("query", ["SLRS", "slrs"])
+def test_only_a_small_s_after_capitals_is_a_plural(shelf, query):
+    assert matches(shelf, query) == set()
 
 
 def test_it_counts_beside_other_words_and_is_highlighted(shelf):
     (hit,) = shelf.search("SLR marshes", related=False).hits
     marked = " ".join(hit.title[start:end] for start, end in hit.title_highlights)
-    assert marked.replace("-", " ") == "Marshes sea level rise"
+    assert marked.replace("-", " ") == "Marshes sea level rises"
 
 
 def test_quotes_and_no_methods_ask_for_it_as_typed(shelf):
     typed = {"defined", "both", "short"}
     assert matches(shelf, '"SLR"') == matches(shelf, "SLR", methods=["none"]) == typed
-    assert "short" not in matches(shelf, "sea level rise", methods=["none"])
 
 
 def test_a_definition_that_few_records_bear_out_only_ranks(shelf):
@@ -86,6 +92,8 @@ def test_a_definition_that_few_records_bear_out_only_ranks(shelf):
 def test_a_removed_acronym_takes_its_long_form_with_it(shelf):
     result = shelf.search("SLR ferries", removed=[("text:en", "slr")])
     assert "long" not in {hit.id for hit in result.hits}
+    for term in "slr", "level":
+        assert matches(shelf, "SLR AND marshes", removed=[("text:en", term)]) == set()
 
 
 def test_an_acronym_that_is_joined_to_a_word_may_have_points(shelf):
