@@ -224,12 +224,8 @@ def _listed_apart(a: ComparedFields, b: ComparedFields) -> bool:
     if a.source is None or a.source != b.source or is_published:
         return False  # a book's two records may have its blurb and its contents
     first, second = (set(re.findall(r"\d+", each.url)) for each in (a, b))
-    # A register of accessions numbers each copy of a book, and states its imprint but no genre.
-    are_copies = bool(a.publisher and a.authors and a.year) and not (a.genre or b.genre)
-    are_copies = are_copies and (a.publisher, a.authors, a.year) == (b.publisher, b.authors, b.year)
-    renumbered = _differ(a.call_number, b.call_number) and a.call_number[0] == b.call_number[0]
     return (
-        (renumbered and not are_copies)
+        (_differ(a.call_number, b.call_number) and a.call_number[:1] == b.call_number[:1])
         or (_on_one_site(a, b) and bool(first - second and second - first))
         or _texts_differ(a, b, RELATED)
     )

@@ -161,9 +161,17 @@ def test_a_note_is_searched_but_not_cited_as_a_keyword(project):
 
 
 @pytest.mark.parametrize("header", ["Accession number", "Object No."])
-@pytest.mark.parametrize(("genre", "works"), [("", 1), ("Print", 2), ("Book", 1), ("Buch", 1)])
+@pytest.mark.parametrize(("genre", "works"), [("", 2), ("Print", 2), ("Book", 1), ("Buch", 1)])
 def test_numbered_items_are_copies_only_if_they_are_publications(project, header, genre, works):
     rows = "".join(f"A{n},The outer harbour,Ina Brandt,1863,Mill Press,{genre}\n" for n in (1, 2))
     project.write("a.csv", f"{header},Title,Creator,Year,Publisher,Type\n{rows}")
     project.write("crossvoc.toml", '[sources.a]\npath = "a.csv"\n')
     assert project.built().search("harbour").total == works
+
+
+@pytest.mark.parametrize("marks", [("A 12/1", "A 12/2", "A 12/3"), ("R-101", "R-117")])
+def test_items_with_one_imprint_and_their_own_call_numbers_stay_apart(project, marks):
+    rows = "".join(f"Minutes of the harbour board,Harbour Board,Council,1950,{m}\n" for m in marks)
+    project.write("a.csv", f"Title,Author,Publisher,Year,Call number\n{rows}")
+    project.write("crossvoc.toml", '[sources.a]\npath = "a.csv"\n')
+    assert project.built().search("harbour").total == len(marks)
