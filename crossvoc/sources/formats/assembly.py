@@ -284,11 +284,16 @@ def _numbered_names(cells: Iterable[tuple[str, str]], named: Sequence[str]) -> l
         for line, words in enumerate(map(str.strip, cell.split("\n"))):
             if words and words not in values.BLANKS and not (part and named):
                 people.setdefault((number.zfill(4), line), {}).setdefault(part, []).append(words)
-    names = (
-        own.get("") or [" ".join(own[part]) for part in ("family", "given") if part in own]
-        for _, own in sorted(people.items())
-    )
-    return [name for name in map(", ".join, names) if name not in named]
+    names: list[str] = []
+    for _, own in sorted(people.items()):
+        halves = (" ".join(own[part]) for part in ("family", "given") if part in own)
+        names += values.people("; ".join(own[""])) if "" in own else [", ".join(halves)]
+    known = set(map(_name_words, named))
+    return [name for name in names if _name_words(name) not in known]
+
+
+def _name_words(name: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", name.casefold()))
 
 
 def _accession(stated: Stated, database: Database, identifiers: Identifiers) -> str:

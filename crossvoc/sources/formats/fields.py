@@ -24,6 +24,7 @@ LAST = 1000  # is added to the rank of a header that counts only where no other 
 _SOLR_TYPE = re.compile(r"_(ss?|t|txt|i|dt|tesim?|ssim?)")  # the suffix of a dynamic field
 _LANGUAGE_IN_BRACKETS = re.compile(r"\[([\w* -]*)\]$")
 _AUTHOR = re.compile(r"(.*)(?:author|creator|verfasser|autor|auteur)s?(\d{0,3})(.*)")
+_ORDINALS = {"primaryauthor": "author1", "secondaryauthor": "author2"}
 _PART_OF_NAME = re.compile(
     r"(?P<family>(?:last|l|family|sur|nach)name|namefamily)"
     r"|(?P<given>(?:first|f|given|fore|vor|middle|m)name|namegiven)"
@@ -178,7 +179,7 @@ def _numbered_author(key: str) -> list[Target]:
     >>> [_numbered_author(key)[0].qualifier for key in ("author2", "givennameauthor1")]
     [' 2', 'given 1']
     """
-    if not (found := _AUTHOR.fullmatch(key)) or (found[1] and found[3]):
+    if not (found := _AUTHOR.fullmatch(_ORDINALS.get(key, key))) or (found[1] and found[3]):
         return []
     if part := _PART_OF_NAME.fullmatch(rest := found[1] + found[3]):
         return [Target("authors", f"{part.lastgroup} {found[2]}")]

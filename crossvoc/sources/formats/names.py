@@ -33,8 +33,7 @@ HEADERS = {
     "subjects": "subjects subject schlagwörter schlagworte",
     "language": "language lang languages sprache langue lingua idioma inlanguage",
     "authors": "authors author creator creators autor autoren verfasser auteur auteurs autore "
-    "autori autores authorstring additionalauthors eventactors primaryauthor "
-    "secondaryauthor verfasserin",
+    "autori autores authorstring additionalauthors eventactors verfasserin",
     "year": "year publicationyear pubyear jahr erscheinungsjahr année anno año issued dateissued "
     "published publicationdate date datum yearpublished datepublished",
     "genre": "itemtype type genre documenttype publicationtype resourcetype materialtype typ",

@@ -55,7 +55,8 @@ def _records(table: Table, layout: Layout, assembler: Assembler) -> Iterator[Rec
     coded = {at for at, target, _ in layout if target.field in _CODED}
     rows = margins_emptied(table.rows, notes)
     if (numbered := table.column("eprintid")) is not None:
-        rows = _continued(rows, numbered)
+        own = [at for at, target, _ in layout if target.field in ("id", "title", "text")]
+        rows = _continued(rows, numbered, own)
     for place, cells, saved in restored_rows(rows, coded, notes, id_at):
         if not cells:
             assembler.count += 1  # ids that are made from a position stay those of version 0.1
@@ -68,11 +69,12 @@ def _records(table: Table, layout: Layout, assembler: Assembler) -> Iterator[Rec
             yield record
 
 
-def _continued(rows: Iterable[Row], id_at: int) -> Iterator[Row]:
-    """A row with no id has further values of the one above: they join it, and it is emptied."""
+def _continued(rows: Iterable[Row], number_at: int, own: Sequence[int]) -> Iterator[Row]:
+    """A row with no number and no cell in `own` joins the numbered one above, and is emptied."""
     group: list[Row] = []
     for place, cells in chain(rows, [(Place(""), list[str]())]):
-        if group and (not cells or cells[id_at] or not group[0][1]):
+        starts = not cells or any(cells[at] for at in (number_at, *own))
+        if group and (starts or not group[0][1] or not group[0][1][number_at]):
             columns = zip(*(own for _, own in group), strict=True)
             yield group[0][0], ["\n".join(column).rstrip() for column in columns]
             yield from ((own, []) for own, _ in group[1:])

@@ -42,8 +42,7 @@ _BY_NAME = (*_NAME_KEYS, *_LITERAL_KEYS)
 _BY_CODE = (*_CODE_KEYS, *_BY_NAME, "id")
 _LANGUAGE_KEYS = ("@language", "xml:lang", "language", "lang")
 _HALVES = ("(?i)family|last|sur", "(?i)given|first|fore")  # how the keys for a name's parts begin
-_AND = re.compile(r",? (?:and|und|&) ")
-_FIRM = re.compile(r", (?:Inc|Ltd|Co|Corp|LL[CP]|GmbH)\b")
+_AND = re.compile(r",? (?:and|und) ")
 _INITIAL = re.compile(r"(?<![\w.])[A-Z]\.(?![^\s,])")
 _NAME = re.compile(r"(?:(?:[^\Wa-z\d]\S*|v[ao]n|d[aeiu]|de[lnr]|l[ae])(?: |$)){2,4}")
 _ABOUT_A_TEXT = frozenset({"type", "@type", "lang", "language", "xml:lang", "format"})
@@ -202,7 +201,7 @@ def people(cell: Any, commas: bool = False) -> list[str]:
         return several(cell, names=True)
     found = []
     items = [] if is_blank(cell.strip()) else several(cell)
-    if " and " in cell or " und " in cell or " & " in cell:
+    if " and " in cell or " und " in cell:
         items = [name for item in items for name in _enumerated(item)]
     for item in items:
         head, comma, rest = item.partition(",")
@@ -219,16 +218,14 @@ def people(cell: Any, commas: bool = False) -> list[str]:
 
 
 def _enumerated(names: str) -> list[str]:
-    """The names in "A, B and C", if initials or inverted names show that these are people.
+    """The names in "A, B and C", if an initial shows that these are people and not one body.
 
     >>> _enumerated("Brandt, Ina and Oakes, R."), _enumerated("Health, Education, and Welfare")
     (['Brandt, Ina', 'Oakes, R.'], ['Health, Education, and Welfare'])
     """
-    parts = _AND.split(names)
-    are_inverted = all(part.count(",") == 1 for part in parts) and not _FIRM.search(names)
-    if len(parts) < 2 or not (are_inverted or _INITIAL.search(names)):
+    if len(parts := _AND.split(names)) < 2 or not _INITIAL.search(names):
         return [names]
-    if not are_inverted:
+    if any(part.count(",") != 1 for part in parts):
         parts = [name for part in parts for name in part.split(", ")]
     return parts if all(map(_NAME.fullmatch, parts)) else [names]
 

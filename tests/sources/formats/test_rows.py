@@ -364,12 +364,34 @@ def test_the_columns_of_zotero_and_koha(read):
         ("Given Name (Author 1),Family Name (Author 1),Author 2", 'Ina M.,Brandt,"Loo, Ida"'),
         ("Authors,Author Surname,Last Author Name", '"Brandt, Ina M.; Loo, Ida",Brandt,Ida Loo'),
         ("Primary Author,Secondary Author", '"Brandt, Ina M.","Loo, Ida"'),
-        ("Authors", '"Brandt, Ina M. & Loo, Ida"'),
+        ("Author,Primary Author", '"Brandt, Ina M.; Loo, Ida","Brandt, Ina M."'),
+        ("Primary Author,Author", 'Ina M. Brandt,"Brandt, Ina M.; Loo, Ida"'),
+        ("Primary Author", '"Brandt, Ina M.; Loo, Ida"'),
     ],
 )
 def test_authors_may_have_a_column_each_and_names_come_in_parts(read, header, cells):
     [record] = read({"a.csv": f"Title,{header}\nDikes,{cells}\n"})
     assert record.authors == ("Brandt, Ina M.", "Loo, Ida")
+
+
+@pytest.mark.parametrize(
+    "body", ["B. F. Goodrich & Sons Ltd", "Canada, Health and Welfare, Ottawa"]
+)
+def test_a_body_is_one_author(read, body):
+    [record] = read({"a.csv": f'Title,Author\nDikes,"{body}"\n'})
+    assert record.authors == (body,)
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ("id,title,eprintid|a,Tides,77|b,Dunes,|c,Marshes,", ["a", "b", "c"]),
+        ("title,eprint id|Tides,77|Dunes,|Marshes,", ["77", "a.csv#2", "a.csv#3"]),
+        ("id,keywords,eprintid|a,tides,77|b,dunes,|,marshes,", ["a", "b", "a.csv#3"]),
+    ],
+)
+def test_a_row_with_its_own_id_or_title_starts_a_record(read, table, expected):
+    assert [record.id for record in read({"a.csv": table.replace("|", "\n")})] == expected
 
 
 def test_a_repository_s_further_rows_belong_to_the_record_above(read):
