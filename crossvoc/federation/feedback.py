@@ -99,12 +99,14 @@ def in_force(judgements: Sequence[Judgement], locator: Locator) -> InForce:
 
 
 def add_digests(path: Path, find: Callable[[Reference], Record | None]) -> None:
-    """Tie judgements that name only a position to the record that is there, if we may write."""
+    """Tie judgements that name a position to their record as it is read now, if we may write."""
 
     def tied(each: Judgement) -> Judgement:
-        record = find(each.record) if each.may_be_bare_position else None
-        digest = record and reference(each.source, record).digest
-        return each.model_copy(update={"record_digest": digest}) if digest else each
+        record = find(each.record) if each.may_be_bare_position or each.record_digest else None
+        now = reference(each.source, record) if record else each.record
+        if now.digest == each.record.digest:
+            return each
+        return each.model_copy(update={"id": now.id, "record_digest": now.digest or None})
 
     with suppress(CrossvocError):
         if any(tied(each) is not each for each in read_feedback(path)):

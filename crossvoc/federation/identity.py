@@ -7,8 +7,9 @@ rows move. Such a record is known by a digest of its content instead.
 import json
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -19,6 +20,8 @@ from crossvoc.files.patterns import regex
 from crossvoc.files.writing import write_atomically
 from crossvoc.sources.record import Record
 
+MOST_CUTS = 12  # of a list of authors or a text: judgements that are kept against time for each
+
 _ROW_OF_A_FILE = regex(r"\.[A-Za-z]")
 
 
@@ -27,6 +30,9 @@ class RecordLookup(Protocol):
 
     def get(self, id: str) -> Record:
         """Raises KeyError or UsageError for an unknown id."""
+
+    def present_id(self, id: str) -> str:
+        """The id itself, unless only an earlier version of crossvoc gave it to a record."""
 
     def records(self) -> Iterable[Record]: ...
 
@@ -56,6 +62,23 @@ def content_digest(record: Record) -> str:
     return f"{_hash(words or subjects)}.{_hash(subjects)[:8]}"
 
 
+def _lesser_contents(record: Record) -> Iterator[str]:
+    """The first parts of the digests that a reader gave it which read less of its row.
+
+    Any field may have been missing, and the authors and the text may have ended sooner.
+    """
+    single = record.title, str(record.year or ""), record.url, record.doi
+    title, *others = ({"", _folded_text(each)} for each in single)
+    authors = {_folded(record.authors[:count]) for count in (*range(MOST_CUTS), None)}
+    texts = {_folded(sorted(map(_folded_text, record.text.values()))), ""}
+    for text in record.text.values():
+        parts = re.split("[\n;]", text)
+        texts |= {_folded_text(" ".join(parts[:count])) for count in (*range(MOST_CUTS), None)}
+    for fields in product(title, authors, *others, {"", _folded(record.isbn)}, texts):
+        if words := "\n".join(filter(None, fields)):
+            yield _hash(words)
+
+
 class Locator:
     """Resolves references in the sources of one build. None stands for a server.
 
@@ -66,18 +89,29 @@ class Locator:
     def __init__(self, sources: Mapping[str, RecordLookup | None], memo: Path) -> None:
         self.sources, self._memo = sources, memo
         self._moved: dict[str, str] = {}
+        self._contents: dict[str, set[str]] = {}
         with suppress(OSError, ValueError, TypeError):
             self._moved = dict(json.loads(memo.read_bytes()))
 
     def get(self, wanted: Reference) -> Record | None:
-        """The local record, if it still has its id."""
+        """The local record, if it is still in its place."""
         with suppress(KeyError, UsageError):
             if source := self.sources[wanted.source]:
-                record = source.get(wanted.id)
-                return (
-                    record if not wanted.digest or wanted.digest == content_digest(record) else None
-                )
+                record = source.get(source.present_id(wanted.id) if wanted.digest else wanted.id)
+                is_same = not wanted.digest or wanted.digest == content_digest(record)
+                return record if is_same or self._has_grown(wanted, source, record) else None
         return None
+
+    def _has_grown(self, wanted: Reference, source: RecordLookup, record: Record) -> bool:
+        """Whether the row in its place is the wanted one with more fields, and no other is it."""
+        key, content = _key(wanted), wanted.digest.partition(".")[0]
+        if key not in self._moved and content in _lesser_contents(record):
+            if wanted.source not in self._contents:
+                digests = map(content_digest, source.records())
+                self._contents[wanted.source] = {each.partition(".")[0] for each in digests}
+            if content not in self._contents[wanted.source]:
+                self._moved[key] = _shown_id(record)
+        return self._moved.get(key) == _shown_id(record)
 
     def ids(self, references: Sequence[Reference]) -> list[str]:
         """The id that each record has now, or "" if it is gone. A server's is taken on trust."""
@@ -88,7 +122,7 @@ class Locator:
                 if source is None:
                     ids[each] = each.id
                 elif record := self.get(each):
-                    ids[each] = record.part_of or each.id
+                    ids[each] = _shown_id(record)
                 elif _key(each) in self._moved:
                     ids[each] = self._moved[_key(each)]
                 else:

@@ -111,3 +111,24 @@ def test_a_line_written_by_hand_means_the_row_that_the_store_showed(project):
 def test_a_judged_text_that_is_no_valid_query_does_not_stop_builds(federation):
     federation.feedback_from({"q": "TS=(tides)"}, {"q": {"7": 1}})
     assert federation.build().judged_queries == 1
+
+
+@pytest.mark.parametrize("digest", [None, "8dfa4a1302b1df2b.2d068005"])  # made without the DOI
+def test_a_judgement_outlives_a_reader_that_reads_more_and_then_follows_its_row(project, digest):
+    header = "title,author,year,Digital Object Identifier\n"
+    row = 'Tides of the west,"Oakes, R.",2020,10.1000/abc\n'
+    line = {"query": "tides", "source": "a", "id": "a.csv#1", "grade": 2, "record_digest": digest}
+    project.write("crossvoc.toml", '[sources.a]\npath = "a.csv"\n').write("a.csv", header + row)
+    project.write("crossvoc.feedback", [line]).built()
+    project.write("a.csv", f"{header}Tides,,2021,\n{row}")
+    judgements, warnings = project.built().snapshot().feedback.in_force()
+    assert ([each.id for each in judgements], warnings) == (["a.csv#2"], [])
+
+
+def test_a_judgement_passes_to_the_id_that_its_row_is_now_read_with(project):
+    header = "eprintid,title,creators_name.family,creators_name.given,date\n"
+    project.write("a.csv", f"{header}11,Tides of the sea,Brandt,Ina,2020\n,,Loo,Ida,\n")
+    line = {"query": "tides", "source": "a", "id": "a.csv#1", "grade": 2}
+    project.write("crossvoc.feedback", [line | {"record_digest": "17f3cd9b2202767a.2d068005"}])
+    project.write("crossvoc.toml", '[sources.a]\npath = "a.csv"\n').built()
+    assert kept(project) == [("tides", "a", "11", 2)]

@@ -27,6 +27,9 @@ class Table:
     def get(self, id):
         return {row.id: row for row in self.rows}[id]
 
+    def present_id(self, id):
+        return id
+
     def records(self):
         self.scans += 1
         return self.rows
@@ -71,3 +74,28 @@ def test_a_search_reads_no_source_whole(tmp_path):
     at_build.save()
     found = in_force(made, Locator({"s": (table := Table(ROWS[1:]))}, memo))
     assert [j.id for j in found.judgements] == ["a.csv#1"] and found.warnings and not table.scans
+
+
+BARE = Record("", "Tides", authors=("Brandt, Ina",), year=2020, text={"en": "Of the sea\nGB"})
+
+
+@pytest.mark.parametrize(
+    ("before", "applies"),
+    [
+        (replace(BARE, authors=()), True),
+        (replace(BARE, year=None, text={}), True),
+        (replace(BARE, text={"en": "Of the sea"}), True),
+        (replace(BARE, authors=("Loo, Ida",)), False),
+        (replace(BARE, year=2019), False),
+        (replace(BARE, title="Dunes"), False),
+    ],
+)
+def test_a_judgement_holds_if_more_of_its_row_is_read_and_nothing_differs(before, applies):
+    now = replace(BARE, authors=("Brandt, Ina", "Loo, Ida"), doi="10.1000/a")
+    made = [judged(Table([before]).rows[0])]
+    assert today(made, s=Table([now])) == [("s", "a.csv#1", 1)] * applies
+
+
+def test_a_fuller_row_does_not_take_the_judgement_of_one_that_it_displaced():
+    made = [judged(Table([BARE]).rows[0])]
+    assert today(made, s=Table([replace(BARE, doi="10.1000/a"), BARE])) == [("s", "a.csv#2", 1)]
