@@ -70,7 +70,7 @@ _PERHAPS_ONE_HEADING = regex(
     re.VERBOSE | re.IGNORECASE,
 )
 # How often a term must occur, and in which of several databases.
-_POSTFIX = regex(r"\s?/freq=\d+|(?:(?<=[/.)])|(?<=^\d)|(?<=^\d\d)) use [\w,]+$", re.IGNORECASE)
+_POSTFIX = regex(r"\s?/freq=\d+|(?:(?<=[/.])|(?<=^\d)|(?<=^\d\d)) use [\w,]+$", re.IGNORECASE)
 _KEPT_HITS = regex(r"from #?\d{1,4} keep .+", re.IGNORECASE)
 _LIMIT = regex(r"limit #?(\d{1,4}) to (.+)", re.IGNORECASE)
 _SAME_SET = regex(r"remove duplicates from #?(\d{1,4})", re.IGNORECASE)

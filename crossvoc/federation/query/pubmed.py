@@ -100,7 +100,6 @@ def read_line(text: str, vendor: Vendor, earlier: Container[int]) -> QueryNode:
 
 
 def _tokens(text: str, vendor: Vendor) -> Iterator[object]:
-    in_capitals = bool(re.search(r"\b(?:AND|OR|NOT)\b", text))
     words: list[str] = []
     for match in _TOKEN.finditer(text):
         kind = match.lastgroup
@@ -108,8 +107,7 @@ def _tokens(text: str, vendor: Vendor) -> Iterator[object]:
             words.append(match[0])
             continue
         is_name = kind == "tag" and TAGS.get(_name(match["tag"])) in _HAS_AND_IN_NAMES
-        plain = Sign.__members__ if is_name else ["AND"] * (kind == "tag" and in_capitals)
-        yield from _terms(words, plain)
+        yield from _terms(words, is_name)
         words = []
         if kind == "stray":
             raise UsageError(f"A {match[0]} has no partner.")
@@ -119,17 +117,14 @@ def _tokens(text: str, vendor: Vendor) -> Iterator[object]:
             yield _term(match["quoted"], quoted=True)
         else:
             yield LineReference(int(match["line"])) if kind == "line" else Sign(match[0])
-    yield from _terms(words, ())
+    yield from _terms(words, False)
 
 
-def _terms(words: list[str], plain: Container[str]) -> Iterator[object]:
-    """An operator in small letters is one too, unless it is among those that are `plain` words.
-
-    They are in "Wounds and Injuries[mh]", and in "head and neck[ti] OR ...".
-    """
+def _terms(words: list[str], is_name: bool) -> Iterator[object]:
+    """An operator in small letters is one too, except inside "Wounds and Injuries[mh]"."""
 
     def is_operator(at: int) -> bool:
-        return (word := words[at].upper()) in Sign.__members__ and not (word in plain and at > 0)
+        return words[at].upper() in Sign.__members__ and not (is_name and at > 0)
 
     for operators, places in groupby(range(len(words)), is_operator):
         run = [words[at] for at in places]

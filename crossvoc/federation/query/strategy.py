@@ -48,6 +48,8 @@ class StrategyLine:
     resolved: Condition
     """The same with those lines in their places."""
     operands: int
+    names: frozenset[int]
+    """The lines that its text refers to, also those that `tree` has to do without."""
     widened_by: frozenset[int]
     """The lines, among it and those that it uses, that had to do without a limit."""
 
@@ -143,12 +145,13 @@ def _line(
         raise UsageError(f"It has {count:,} operands, counted once for each field. {limit}")
     if count + sum(line.operands for line in before.values()) > MAX_ALL_OPERANDS:
         raise UsageError(f"All lines together pass the limit of {MAX_ALL_OPERANDS:,} operands.")
+    names = frozenset(leaf.line for leaf, _ in leaves(tree) if isinstance(leaf, LineReference))
     tree, widened_by = _never_narrower(number, tree, before, vendor)
     resolved = simplified(
         rewritten(tree, lambda n: before[n.line].resolved if isinstance(n, LineReference) else n)
     )
     height(resolved)
-    return StrategyLine(number, text, tree, resolved, max(count, 1), widened_by)
+    return StrategyLine(number, text, tree, resolved, max(count, 1), names, widened_by)
 
 
 def _never_narrower(
@@ -177,7 +180,7 @@ def _unused(lines: Sequence[StrategyLine]) -> Iterator[str]:
     used = {lines[-1].number}
     for line in reversed(lines):
         if line.number in used:
-            used |= {leaf.line for leaf, _ in leaves(line.tree) if isinstance(leaf, LineReference)}
+            used |= line.names
     if unused := [str(line.number) for line in lines if line.number not in used]:
         yield f"The result is the last line, which does not use line {', '.join(unused)}."
 

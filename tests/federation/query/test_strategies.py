@@ -31,7 +31,9 @@ PUBMED = {
     "10.1016/S0140-6736(20)30183-5[doi]": 'doi:"10.1016/S0140-6736(20)30183-5"',
     "review[pt]AND humans[filter]": '(genre:"review" AND mesh:="Humans")',
     "randomizedcontrolledtrial[Filter] OR meta-analysis[Filter]": '(genre:"randomized controlled trial" OR genre:"meta-analysis")',
-    "a[ti] OR head and neck cancer[ti]": '(title:"a" OR title:"head and neck cancer")',
+    "children and allergy[ti] AND pet[ti]": '(children AND title:"allergy" AND title:"pet")',
+    "a[ti] and children and speech[ti] NOT dog[ti]": '(title:"a" AND children AND title:"speech" AND NOT title:"dog")',
+    'a[ti] OR "head and neck"[ti]': '(title:"a" OR title:"head and neck")',
     "cough and wheeze[ti]": '(cough AND title:"wheeze")',
     "all[sb] NOT a[ti]": 'NOT title:"a"',
     "(" * 99 + "a[ti]" + ") OR a[ti]" * 99: "(" + " OR ".join(['title:"a"'] * 100) + ")",
@@ -187,6 +189,7 @@ def test_titles_and_citations_are_not_strategies(text):
         ("20x0[dp]", '"20x0" is no year'),
         ("mesh:Asthma AND a[ti]", '"mesh:" is a field of crossvoc'),
         ("a[ti] AND hasabstract", "only to the database"),
+        ("1 a.ti.\n2 (alcohol or tobacco) use disorder\n3 1 or 2", "Line 2 of the Ovid"),
         ("1 a.ti.\n2 from 1 keep 1-10", "Line 2 .* picks hits"),
         ("medline[sb]", r"medline\[sb\]"),
         ("1 a.ti.\n2 b.ti,zz.", r"Line 2 of the Ovid strategy: The field \.zz\."),
@@ -308,6 +311,7 @@ def test_a_limit_that_is_left_out_excludes_no_further_record(lines, expected):
     query = parse(f"1 a.ti.\n{lines}", SCHEMES)
     assert written(query.condition) == expected
     assert ("does not exclude" in str(query.warnings)) == ("NOT" not in expected)
+    assert "does not use" not in str(query.warnings)
 
 
 def test_a_heading_with_and_needs_no_quotes_if_the_thesaurus_has_it():
