@@ -31,23 +31,12 @@ def test_the_demo_s_files_are_recognised_for_what_they_are(tmp_path):
     assert (set(found.corpora), found.language) == ({"bulletins", "industry-index"}, "en")
 
 
-@pytest.mark.parametrize("header", ["Code,Title,Description", "SIC Code,Title,Description,Notes"])
-def test_codes_with_titles_and_descriptions_are_a_classification(start, header):
-    classes = f"{header}\nA,Farming,All that is grown or bred\nB,Mining,All that is dug up\n"
-    config = start({"classes.csv": classes, "books.csv": "Title,Sector\nCoal,B\nOats,A\n"})
-    assert config.thesauri["classes"].path == "classes.csv"
-    assert config.sources["books"].columns == {"Sector": "classes"}
-
-
-def test_a_rating_is_no_code_of_a_numbered_list(start):
-    frame = "code,label\n1,Price\n2,Crew\n3,Food\n"
-    config = start({"frame.csv": frame, "a.csv": "Title,Rating,Reason\nLate,3,2\nDear,1,1\n"})
-    assert config.sources["a"].columns == {"Reason": "frame"}
-
-
-def test_they_are_records_where_nothing_else_is(start):
-    config = start({"courses.csv": "Code,Title,Description\nA1,Farming,All that is grown\n"})
-    assert (config.thesauri, config.sources["courses"].columns) == ({}, {"Code": "id"})
+def test_codes_with_titles_and_descriptions_are_records_also_beside_others(start):
+    reports = (
+        "Code,Title,Description\nR1,Coffee in Spain,Sales rose.\nR2,Tea in Italy,Sales fell.\n"
+    )
+    config = start({"reports.csv": reports, "more.csv": "id,title,abstract\n1,Milk,About milk\n"})
+    assert (config.thesauri, set(config.sources)) == ({}, {"reports", "more"})
 
 
 def test_a_column_is_tied_to_the_thesaurus_that_knows_its_values(start):

@@ -217,7 +217,6 @@ def test_years_with_footnotes_are_no_side_of_a_crosswalk(tmp_path):
             "a.csv",
             "Segment,Segment Name,Family,Family Name,Class,Class Name|10,Farming,21,Crops,32,Wheat",
         ),
-        ("a.csv", "Level,Code - NOC 2021,Class title|1,6,Farming|2,62,Crops|3,620,Wheat"),
         ("a.csv", "Theme,Sub-theme,Code,Definition|Farming,Crops,Wheat,Any talk of it|,,Oats,"),
         ("a.csv", r"Code,Memo|Farming,Any talk|Farming\Crops,|Farming\Crops\Wheat,Of wheat"),
         (
@@ -225,14 +224,15 @@ def test_years_with_footnotes_are_no_side_of_a_crosswalk(tmp_path):
             "conceptUri,preferredLabel,broaderConceptUri|urn:a,Farming,|urn:b,Crops,urn:a"
             "|urn:c,Wheat,urn:b",
         ),
-        ("a.txt", "# Version 2|7 - Farming|3 - Farming > Crops|5 - Farming > Crops > Wheat"),
+        ("a.txt", "7 - Farming|3 - Farming > Crops|5 - Farming > Crops > Wheat|8 - Farming > Oats"),
     ],
 )
 def test_a_classification_is_found_with_its_hierarchy_in_any_layout(tmp_path, name, text):
     (path := tmp_path / name).write_text(text.replace("|", "\n"), encoding="utf-8")
     concepts = recognise(path, []).concepts
     label = {concept.id: concept.labels["und"][0] for concept in concepts}
-    assert {label[c.id]: [label[id] for id in c.broader] for c in concepts if c.id != "Oats"} == {
+    others = (each for each in concepts if label[each.id] != "Oats")
+    assert {label[each.id]: [label[id] for id in each.broader] for each in others} == {
         "Farming": [],
         "Crops": ["Farming"],
         "Wheat": ["Crops"],

@@ -116,6 +116,41 @@ def test_formats_reach_cells_that_state_no_position(concepts):
     assert list(concepts("a.xlsx", data.getvalue())) == ["01", "2", "003"]
 
 
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        (
+            "Industry code,Industry name,Sector code,Sector name|11,Oil,E,Energy|12,Gas,E,Energy",
+            {"E": ("Energy",), "11": ("Oil", "E"), "12": ("Gas", "E")},
+        ),
+        (
+            "Class code,Class name,Group code,Group name,Division code,Division name"
+            "|0111,Rice,011,Crops,01,Farming",
+            {"01": ("Farming",), "011": ("Crops", "01"), "0111": ("Rice", "011")},
+        ),
+        ("Code ISIC 4,Code,Label|0610,A1,Oil|0620,A2,Gas", {"A1": ("Oil",), "A2": ("Gas",)}),
+        (
+            "Old,New,Description|1,,Oil|2,21,Gas|3,,Food",
+            {"1": ("Oil",), "2": ("Gas",), "3": ("Food",)},
+        ),
+    ],
+)
+def test_among_several_columns_of_codes_each_concept_keeps_its_own(concepts, table, expected):
+    found = concepts("a.csv", table.replace("|", "\n"))
+    assert {id: (*each.labels["en"], *each.broader) for id, each in found.items()} == expected
+
+
+def test_ranks_that_cross_are_no_hierarchy(concepts):
+    rows = "1,Oil,A,Prices\n1,Oil,B,Jobs\n2,Gas,A,Prices"
+    found = concepts("a.csv", f"Sector code,Sector name,Theme code,Theme name\n{rows}")
+    assert (list(found), parents(found.values())) == (["1", "2"], {})
+
+
+def test_the_headings_of_an_outline_are_concepts(concepts):
+    found = concepts("a.txt", "# Animals\n  Dogs\n  Cats\n# Plants\n  Roses\n")
+    assert (found["Cats"].broader, found["Roses"].broader) == (("# Animals",), ("# Plants",))
+
+
 def test_codes_may_show_more_levels_than_the_indents(concepts):
     rows = "1,Farming|1.1,  Crops|1.1.1,  Wheat|2,Mining|2.1,  Coal"
     found = concepts("a.csv", f"code,label|{rows}".replace("|", "\n"))

@@ -29,9 +29,9 @@ from crossvoc.thesauri.concept import Concept
 from crossvoc.thesauri.concordance import Rule
 from crossvoc.thesauri.formats.concept_tables import CLASS_MARKS, LEVELS, level_columns, stairs
 from crossvoc.thesauri.formats.detection import RDF, FileFormat, format_of, opening
-from crossvoc.thesauri.formats.headers import explains, header_words, is_words, words_of
+from crossvoc.thesauri.formats.headers import header_words, is_words, words_of
 from crossvoc.thesauri.formats.mapping_tables import layout_beside_remarks, paired_layout
-from crossvoc.thesauri.formats.roles import ROLES, known_name, relation_of
+from crossvoc.thesauri.formats.roles import relation_of
 from crossvoc.thesauri.reading import read_rules, read_thesaurus
 
 # Of each file, the records looked at and those kept: surer guesses against a quicker answer.
@@ -122,15 +122,6 @@ def recognise(path: Path, structures: list[Path]) -> Finding:
             errors += [error] * (error.message != NO_SERIES and not is_guess)
     unknown = "No thesaurus, concordance, records or series was recognised. Does it lack a header?"
     raise errors[0] if errors else InputError(Place(str(path)), unknown)
-
-
-def records_if_described(finding: Finding) -> Finding:
-    """A list of codes with titles and descriptions, such as of courses, as records to search."""
-    fields = {FIELD_OF.get(header_key(header)) for header in finding.headers}
-    if finding.role != "thesaurus" or not {"title", "text"} <= fields:
-        return finding
-    records = Finding(finding.paths, "records", finding.headers, columns={finding.headers[0]: "id"})
-    return records if _is_code_list(finding.headers) and fill(records) else finding
 
 
 def _names_sides(headers: list[str], path: Path) -> bool:
@@ -288,11 +279,9 @@ def _table_roles(headers: list[str], rows: list[list[str]]) -> Iterator[Role]:
     is_marked = header_key(headers[0]) in CLASS_MARKS and len({row[0] for row in rows}) == len(rows)
     if is_marked and fields <= {None, "subjects", "keywords"}:
         yield "thesaurus"  # the books of a catalogue would have titles, and share their marks
-    if _is_code_list(headers) and of_records:
-        yield "thesaurus"
     if not of_records:
         yield "series"
-        if (level_columns(headers) or stairs(headers, rows)) and not (
+        if (level_columns(headers, rows) or stairs(headers, rows)) and not (
             fields & {"title", "year"} or words & {"text", "abstract"}
         ):
             yield "thesaurus"
@@ -310,17 +299,6 @@ def _table_roles(headers: list[str], rows: list[list[str]]) -> Iterator[Role]:
             yield "records"  # the coded answers of a survey
     else:
         yield "records"
-
-
-def _is_code_list(headers: list[str]) -> bool:
-    """Whether codes come first, and the other columns only name, place or explain them.
-
-    >>> _is_code_list(["Code", "Title", "Description"]), _is_code_list(["Code", "Title", "Author"])
-    (True, False)
-    """
-    roles = [(name := known_name(header)) and ROLES[name[0]] for header in headers if header]
-    others = (header for header in headers if header and not known_name(header))
-    return roles[:1] == ["notation"] and all(map(explains, others))
 
 
 def _is_a_code_and_its_label(headers: list[str]) -> bool:

@@ -25,7 +25,6 @@ from crossvoc.federation.starter.recognition import (
     fill,
     is_sdmx_structure,
     recognise,
-    records_if_described,
 )
 from crossvoc.federation.starter.spelling import language_by_spelling
 from crossvoc.federation.starter.statistics import grouped, tied_thesauri
@@ -81,8 +80,6 @@ def survey(folder: Path, home: Path, language: str | None = None) -> Starter:
     """Look at the files below `folder`. Paths in the entries start at `home`."""
     left_out: list[str] = []
     findings = list(_findings(folder, left_out))
-    if not any(finding.role in ("records", "series") for finding in findings):
-        findings = list(map(records_if_described, findings))
     collections = _joined(f for f in findings if f.role == "records")
     main = language_code(language) if language else _main_language(findings)
     vocabularies = FoundThesauri()

@@ -85,8 +85,8 @@ def read_concepts(member: Member, facts: Facts, columns: Mapping[str, str]) -> N
             header = ["level", "notation", *[""] * (steps - 2), "label", *header[steps + 1 :]]
             rows = [(place, _with_level(cells, steps)) for place, cells in rows]
             head = rows[:SAMPLE_ROWS]
-        header = _with_worded_codes(header, head)
-        if levels := level_columns(header) or _group_columns(header, head):
+        header, sample = _with_worded_codes(header, head), [cells for _, cells in head]
+        if levels := level_columns(header, sample) or _group_columns(header, head):
             _read_paths(replace(table, rows=iter(rows)), header, levels, facts)
         elif layout := _layout(table, header, head):
             note_unused(header, layout.values(), table.place, facts.notes)
@@ -112,11 +112,13 @@ def stairs(header: Sequence[str], rows: Sequence[list[str]]) -> int:
     steps = next((at for at, own in enumerate(worded) if 2 * sum(own) > len(rows)), 0)
     if steps < 2 or any(map(known_name, header[:steps])) or not all(header[:steps]):
         return 0
-    placed = [_with_level(row, steps)[:2] for row in rows if any(row[steps : steps + 1])]
+    labelled = [row for row in rows if any(row[steps : steps + 1])]
+    placed = [_with_level(row, steps)[:2] for row in labelled]
     levels, codes = zip(*(pair for pair in [["0", ""], *placed] if pair[0]), strict=True)
     descends = all(int(lower) <= int(upper) + 1 for upper, lower in pairwise(levels))
     are_codes = len(set(codes)) == len(codes) and not any(map(is_words, codes))
-    return steps if descends and are_codes and "2" in levels else 0
+    all_have_rows = {cell for row in labelled for cell in row[:steps]} <= {*codes}
+    return steps if descends and are_codes and all_have_rows and "2" in levels else 0
 
 
 def _with_level(cells: list[str], steps: int) -> list[str]:
@@ -387,7 +389,7 @@ def _data(
             yield place, cells, saved
 
 
-def level_columns(header: Sequence[str]) -> list[tuple[int, int]]:
+def level_columns(header: Sequence[str], rows: Sequence[list[str]] = ()) -> list[tuple[int, int]]:
     """The columns of each level's codes and labels, from the top, if there are several levels.
 
     A column of plain labels is the last level. A table that has codes as well needs no levels,
@@ -396,7 +398,7 @@ def level_columns(header: Sequence[str]) -> list[tuple[int, int]]:
     >>> level_columns(["Level 1 code", "Level 1", "Note", "Level 2"]), level_columns(["Level 1"])
     ([(0, 1), (3, 3)], [])
     """
-    if ranked := _ranks(header):
+    if ranked := _ranks(header, rows):
         return ranked
     levels: dict[str, dict[str, int]] = {}
     others: dict[str, int] = {}
@@ -420,16 +422,32 @@ def level_columns(header: Sequence[str]) -> list[tuple[int, int]]:
     return [(own[0][1], own[-1][1]) for own in pairs] + leaf
 
 
-def _ranks(header: Sequence[str]) -> list[tuple[int, int]]:
-    """As `level_columns`, where a table has only pairs such as "Family" and "Family Name"."""
+def _ranks(header: Sequence[str], rows: Sequence[list[str]]) -> list[tuple[int, int]]:
+    """As `level_columns`, where a table has only pairs such as "Family" and "Family Name".
+
+    The top is at the end from which each code has one parent; if both fit, it has shorter codes.
+    """
     ranks: dict[str, dict[bool, int]] = {}
     for at, cell in enumerate(header):
         if found := _RANK.fullmatch(header_key(cell)):
             ranks.setdefault(found[1], {})[bool(found[2])] = at
         elif cell and not explains(cell):
             return []
-    is_paired = len(ranks) > 1 and all(len(own) == 2 for own in ranks.values())
-    return [(own[False], own[True]) for own in ranks.values()] if is_paired else []
+    if len(ranks) < 2 or any(len(own) < 2 for own in ranks.values()):
+        return []
+    levels = [(own[False], own[True]) for own in ranks.values()]
+    fitting = (order for order in (levels, levels[::-1]) if _is_tree(rows, order))
+    return min(fitting, key=lambda order: _longest(rows, order[0][0]), default=[])
+
+
+def _is_tree(rows: Sequence[list[str]], levels: Sequence[tuple[int, int]]) -> bool:
+    paths = (["", *(row[at] for at, _ in levels if at < len(row))] for row in rows)
+    steps = {step for path in paths for step in enumerate(pairwise(path)) if step[1][1]}
+    return len(steps) == len({code for _, (_, code) in steps})
+
+
+def _longest(rows: Sequence[list[str]], at: int) -> int:
+    return max((len(row[at]) for row in rows if at < len(row)), default=0)
 
 
 def _read_paths(

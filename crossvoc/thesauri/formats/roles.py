@@ -60,8 +60,6 @@ def known_name(header: str) -> tuple[str, str] | None:
     roles = [ROLES.get(word) for word in words]
     if "broader" in roles:
         return None if "label" in roles and roles[-1] not in ("id", "notation") else ("parent", "")
-    if words[:1] == ["code"] and any(map(str.isdecimal, words[2:])) and "label" not in roles:
-        return "code", ""  # followed by the name of its edition
     return (words[-1], "") if roles and roles[-1] in ("notation", "label") else None
 
 

@@ -96,9 +96,6 @@ def _read_outline(lines: list[Line], facts: Facts) -> None:
     outline, paths = Outline(), dict[str, str]()
     has_codes = _share(_CODED, [text for *_, text in lines]) > 0.5
     for place, indent, text in lines:
-        if text.startswith("# "):
-            facts.notes.add("lines taken for a comment", place, text[:40])
-            continue
         parent = outline.parent(indent)
         if parent and text[0] + text[-1] == "{}":
             facts.add(parent, Fact.OTHER, text[1:-1])
