@@ -90,9 +90,9 @@ def counted(tokens: Tokens, space: TermSpace) -> Fields:
 
 def _as_written(tokens: Tokens, rows: Places, numbers: Places, width: int) -> tuple[Places, Places]:
     """Rows and hashed columns of all words as they are written, and of each two in a row."""
-    used, places = np.unique(numbers, return_inverse=True)
-    hashes = stable_hashes(tokens.written.taken(used))[places]
-    first = np.flatnonzero(rows[:-1] == rows[1:])
+    used, by_number = sparse.unique(numbers), np.empty(len(tokens.hashes), np.uint64)
+    by_number[used] = stable_hashes(map(tokens.written.__getitem__, used.tolist()))
+    hashes, first = by_number.take(numbers), (rows[:-1] == rows[1:]).nonzero()[0]
     both = np.append(hashes[numbers != BREAK], hashes[first] * np.uint64(3) + hashes[first + 1])
     return np.append(rows[numbers != BREAK], rows[first]), (both % np.uint64(width)).astype(
         np.int32

@@ -11,7 +11,6 @@ from crossvoc.core_vectors.sparse import Floats, Mask, Matrix, Places
 # From so many entries on, in all and for each row, a lookup table is quicker than binary search.
 MANY, MANY_OF_A_ROW = 10_000, 150
 SIEVE = (1 << 13) - 1
-_PAST_ALL_KEYS = np.array([1 << 62])
 _EMPTY = sparse.matrix([], [], 1, (0, 0))
 
 
@@ -28,6 +27,7 @@ class Cells:
     def __init__(self, m: Matrix) -> None:
         self.matrix = m = sparse.with_sorted_columns(m)
         self.rows, self.columns = sparse.row_numbers(m), m.indices
+        self._is_one_row = len(m.indptr) == 2
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -37,18 +37,25 @@ class Cells:
 
         Gives the place in `rows`, the table's value and the cell, for each such column.
         """
-        return self._shared(rows, sparse.rows(table, picks) if len(picks) and len(self) else _EMPTY)
+        return self._shared(
+            rows, sparse.rows(table, picks) if len(picks) and len(self.rows) else _EMPTY
+        )
 
     def _shared(self, rows: Places, picked: Matrix) -> tuple[Places, Floats, Places]:
         """As `overlaps`, for the rows of the table that were picked."""
-        if not (len(picked.data) and len(self)):
+        if not (len(picked.data) and len(self.rows)):
             return self.rows[:0], picked.data[:0], self.rows[:0]
         if len(picked.data) < MANY + MANY_OF_A_ROW * len(self.matrix.indptr):
             near = self._sieve.take(picked.indices & SIEVE).nonzero()[0]
             owners = picked.indptr[1:].searchsorted(near.astype(np.int32), "right")
-            keys = (rows.take(owners).astype(np.int64) << 32) + picked.indices.take(near)
+            columns = picked.indices.take(near)
+            keys = (
+                columns
+                if self._is_one_row
+                else (rows.take(owners).astype(np.int64) << 32) + columns
+            )
             cells = self._keys.searchsorted(keys)
-            found = (self._keys.take(cells) == keys).nonzero()[0]
+            found = (self._keys.take(cells, mode="clip") == keys).nonzero()[0]
             return owners.take(found), picked.data.take(near.take(found)), cells.take(found)
         places = self._places(rows, picked)
         found = (places > 0).nonzero()[0]
@@ -58,7 +65,9 @@ class Cells:
 
     @cached_property
     def _keys(self) -> Places:
-        return np.concatenate([(self.rows.astype(np.int64) << 32) + self.columns, _PAST_ALL_KEYS])
+        return (
+            self.columns if self._is_one_row else (self.rows.astype(np.int64) << 32) + self.columns
+        )
 
     @cached_property
     def _sieve(self) -> Mask:
@@ -103,7 +112,7 @@ class Cells:
 
     def of_row(self, values: Floats, how: np.ufunc = np.add) -> Floats:
         """For each cell, the sum (or another reduction) of the values in its row."""
-        return sparse.by_row(self.matrix, values, how)[self.rows]
+        return sparse.by_row(self.matrix, values, how).take(self.rows)
 
     def behind(self, values: Floats) -> Floats:
         """How far each value is below the best in its row."""

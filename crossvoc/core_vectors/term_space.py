@@ -207,6 +207,6 @@ def title_tokens(tokens: Tokens) -> tuple[Places, Places, sparse.Mask]:
     """Row and number of each token of a title or opening, and whether it is in the main title."""
     (titles, starts), (texts, text_starts) = tokens.field("title"), tokens.field("text")
     sizes = np.concatenate([starts[1:] - starts[:-1], tokens.openings])
-    rows = np.tile(np.arange(len(tokens), dtype=np.int32), 2).repeat(sizes)
+    rows = np.concatenate([np.arange(len(tokens), dtype=np.int32)] * 2).repeat(sizes)
     numbers = np.concatenate([titles, texts[sparse.ranges(text_starts[:-1], tokens.openings)]])
     return rows, numbers, sparse.ranges(np.zeros_like(sizes), sizes) < tokens.heads[rows]

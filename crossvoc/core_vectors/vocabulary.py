@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise, repeat
+from itertools import accumulate, pairwise, repeat
 from typing import Self
 
 import numpy as np
@@ -137,6 +137,5 @@ def distinct(hashes: Hashes) -> tuple[Places, NDArray[np.int32]]:
 
 def packed(contents: Sequence[bytes]) -> Arrays:
     """The arrays of `Strings`."""
-    ends = np.zeros(len(contents) + 1, np.int64)
-    np.cumsum(np.fromiter(map(len, contents), np.int64, len(contents)), out=ends[1:])
+    ends = np.fromiter(accumulate(map(len, contents), initial=0), np.int64, len(contents) + 1)
     return {"bytes": np.frombuffer(b"".join(contents), np.uint8), "ends": ends}

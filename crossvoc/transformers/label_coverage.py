@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from crossvoc.core_vectors import sparse
 from crossvoc.core_vectors.batch import Batch
@@ -126,12 +127,18 @@ class LabelCoverage(Stored):
 
     def evidence(self, batch: Batch, candidates: Cells, of_subjects: Matrix) -> dict[str, Floats]:
         """`of_subjects` has the words of every concept's labels, for the rows' own subjects."""
-        entries, owners = sparse.cells(self.of_concept, candidates.columns)
-        labels, rows = self.of_concept.indices[entries], candidates.rows[owners]
+        by_candidate = sparse.rows(self.of_concept, candidates.columns)
+        labels, rows = by_candidate.indices, candidates.rows.repeat(sparse.sizes(by_candidate))
+        labelled = sparse.sizes(by_candidate).nonzero()[0]
+        firsts = by_candidate.indptr.take(labelled)
+
+        def highest(by_label: ArrayLike) -> Floats:
+            found = np.zeros(len(candidates), np.float32)
+            found[labelled] = np.maximum.reduceat(by_label, firsts)
+            return found
 
         def best(at: Places, values: Floats) -> Floats:
-            by_label = np.bincount(at, values, len(labels)).astype(np.float32)
-            return candidates.sums_and_maxima(owners, by_label)[1]
+            return highest(np.bincount(at, values, len(labels)))
 
         translated = self._translated(batch)
         seen = Cells(sparse.total(batch["title"], batch["text"], translated))
@@ -161,7 +168,7 @@ class LabelCoverage(Stored):
             ("title", of_row),
             ("both", np.sqrt(of_label * of_row)),
         ):
-            most = candidates.sums_and_maxima(owners, values.astype(np.float32))[1]
+            most = highest(values)
             found |= {f"aligned.{name}": most, f"aligned.{name}.behind": candidates.behind(most)}
         grams = Cells(sparse.shares(sparse.binary(batch["grams"])))
         at, shares, cells = grams.overlaps(rows, self.grams, labels)
@@ -179,9 +186,8 @@ class LabelCoverage(Stored):
             ("subjects", subjects, self.profiles),
         ):
             at, values, cells = own.overlaps(candidates.rows, table, candidates.columns)
-            found[name] = np.sqrt(
-                candidates.sums_and_maxima(at, values * own.matrix.data[cells])[0]
-            )
+            products = values * own.matrix.data.take(cells)
+            found[name] = np.sqrt(sparse.scattered(at, products, len(candidates)))
         return found | dict(zip(STATISTICS, self.statistics[candidates.columns].T, strict=True))
 
     def is_in(self, rows: Matrix, candidates: Cells) -> Mask:

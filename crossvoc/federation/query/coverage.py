@@ -47,8 +47,10 @@ class Topics:
 
     def shares_of(self, concept: Term) -> Floats:
         """Those of the guessed concept that it was reached from."""
-        own = (self.shares.get(step[:2]) for step in concept.trail())
-        return next((each for each in own if each is not None), np.zeros(len(self.words)))
+        step: Term | None = concept
+        while step and step[:2] not in self.shares:
+            step = step.origin
+        return self.shares[step[:2]] if step else np.zeros(len(self.words))
 
 
 class Coverage:
@@ -103,6 +105,8 @@ class Coverage:
         """The likely concepts that account for all the words, unless a part names one of them."""
         mapper, typed = self._mapper, self._typed
         sure = {n: t for n, t in enumerate(self._guessed) if is_sure(mapper, typed, t)}
+        if not sure:
+            return ()
         same = concepts.with_curated(mapper, list(sure.values()))
         if any(_names_a_part(mapper, c, typed) for c in same if concepts.reached_by(c, ["exact"])):
             return ()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -34,10 +35,11 @@ class Pool:
 
     def __init__(self, parts: Sequence[Segment]) -> None:
         self.parts = parts
-        self.starts = np.cumsum([0, *(len(part.index) for part in parts)])
+        starts = list(accumulate((len(part.index) for part in parts), initial=0))
+        self.starts, self._size = np.array(starts), starts[-1]
 
     def __len__(self) -> int:
-        return int(self.starts[-1])
+        return self._size
 
     def joined(self, values: Callable[[Segment], NDArray[Any]]) -> NDArray[Any]:
         """One value for each row."""
@@ -85,7 +87,7 @@ class Pool:
     def series(self) -> Places:
         """The rows of the series."""
         has_any = any(part.index.has_series for part in self.parts)
-        return np.flatnonzero(self.is_series if has_any else ())
+        return self.is_series[: len(self) * has_any].nonzero()[0]
 
     @cached_property
     def languages(self) -> Places:

@@ -296,8 +296,8 @@ class BooleanIndex(Stored):
             return HasTerm(columns)
         if field == "any":
             by_word = matrices.labels.by_word
-            named = self._named(by_word.indices[sparse.cells(by_word, columns)[0]])
-            return HasTerm(np.append(columns, named))
+            labels = np.concatenate([sparse.row(by_word, column).at for column in columns.tolist()])
+            return HasTerm(np.concatenate([columns, self._named(labels)]))
         return self._occurring(AnyOf(tuple(map(Phrase, self.dictionary.written(columns)))), field)
 
     def _named(self, labels: Places) -> Places:
