@@ -1,6 +1,5 @@
 """Which words of a short text its guessed concepts account for, and which concepts it names."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -38,8 +37,8 @@ class Topics:
     """A short query as several topics, all of which a record should be about."""
 
     words: TermVector
-    groups: Sequence[Sequence[int]]
-    """For each topic, its places among the words. It has several if they are alternatives."""
+    groups: Sequence[Sequence[Sequence[int]]]
+    """For each topic its alternatives, which `OR` joins, each as some places among the words."""
     shares: Mapping[Key, Floats]
     """For each guessed concept, how far it accounts for each word."""
     weight: float
@@ -145,14 +144,16 @@ def is_sure(mapper: Mapper, typed: TermVector, concept: Term) -> bool:
     return len(typed) <= SHORT and (concept.probability or 0) >= least
 
 
-def _groups(words: TermVector, alternatives: Sequence[Sequence[str]]) -> list[list[int]]:
-    """The places of the words: together if an `OR` joins them, and else alone."""
+def _groups(words: TermVector, alternatives: Sequence[Sequence[str]]) -> list[list[list[int]]]:
+    """A topic for each `OR`, with the places of its branches' words, and one for each other word."""
     stems = analyzer(language_of(words.scheme) or "").stems
-    together = {id: ~n for n, own in enumerate(alternatives) for id in stems(" ".join(own))}
-    groups = defaultdict(list)
-    for place, word in enumerate(words):
-        groups[together.get(word.id, place)].append(place)
-    return list(groups.values())
+    places = {word.id: place for place, word in enumerate(words)}
+    branches = (
+        [[places[id] for id in stems(b) if id in places] for b in own] for own in alternatives
+    )
+    either = [kept for own in branches if (kept := list(filter(None, own)))]
+    joined = set(chain.from_iterable(chain(*either)))
+    return [*either, *([[place]] for place in places.values() if place not in joined)]
 
 
 def _names_a_part(mapper: Mapper, concept: Term, typed: TermVector) -> bool:

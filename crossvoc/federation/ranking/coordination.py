@@ -4,8 +4,8 @@
     coordination = the geometric mean of e(w) over the words w, weighted by their idf
 
 A word's concepts are the guessed ones whose labels account for it. One concept that accounts for
-every word ranks as it would alone, and for "veterans suicide" a record needs some of both. Of words
-that OR joins, the best counts.
+every word ranks as it would alone, and for "veterans suicide" a record needs some of both. Of the
+branches of an OR, each with the mean of its words, the best counts.
 """
 
 import numpy as np
@@ -56,7 +56,11 @@ def coordination(
 
     rarity = matrices.idf[matrices.space.columns_of(topics.words)] / np.log(len(matrices) + 2)
     counts = rarity * np.maximum(sure / ACCOUNTING, (rarity / RARE) ** 3).clip(max=1) + sparse.TINY
-    logs, counts = (np.array([x[own].max(axis=0) for own in topics.groups]) for x in (logs, counts))
-    means = np.maximum(np.exp(counts @ logs / counts.sum()) - LEAST, 0)
+    best = [
+        np.max([counts[at] @ logs[at] / counts[at].sum() for at in map(list, own)], axis=0)
+        for own in topics.groups
+    ]
+    counts = np.array([max(counts[at].sum() for at in map(list, own)) for own in topics.groups])
+    means = np.maximum(np.exp(counts @ best / counts.sum()) - LEAST, 0)
     found: Floats = means / (means.max() + FAINT)
     return found

@@ -25,8 +25,9 @@ def signal(*cells, weights=()):
     )
 
 
-@pytest.mark.parametrize("is_either", [False, True])
-def test_it_is_the_geometric_mean_of_each_words_evidence_or_the_best(library, is_either):
+@pytest.mark.parametrize("groups", [[[[0]], [[1]]], [[[0], [1]]], [[[0, 1]]]])
+def test_it_is_the_geometric_mean_of_each_words_evidence_or_the_best(library, groups):
+    is_either = len(groups[0]) == 2
     words = TermVector("text:en", (Term("text:en", "gull"), Term("text:en", "oil")))
     concepts = Term("t", "Gulls", 0.8, probability=0.8), Term("t", "Oil", 0.2, probability=0.2)
     shares = {("t", "Gulls"): np.array([1.0, 0]), ("t", "Oil"): np.array([0, 1.0])}
@@ -35,7 +36,7 @@ def test_it_is_the_geometric_mean_of_each_words_evidence_or_the_best(library, is
         {"text:en": tuple(SynonymGroup(word, 1, (word,)) for word in words)},
         concepts,
         guessed=concepts,
-        topics=Topics(words, [[0, 1]] if is_either else [[0], [1]], shares, 1),
+        topics=Topics(words, groups, shares, 1),
     )
     subjects = signal((0, 0, 1), (0, 1, 0.3), (1, 1, 0.3), (0, 2, 1), weights=[0.8, 0.2])
     matrices = library.federation.snapshot().model.matrices
@@ -120,3 +121,10 @@ def test_a_concept_with_none_of_the_words_counts_as_far_as_it_is_the_likelier(li
     topics = Coverage(mapper, typed, guessed, {}, TermVector("text:en")).topics((), 1)
     assert topics.shares_of(guessed[0]) == pytest.approx([0.6, 0.6 - 0.2])
     assert topics.shares_of(guessed[1]) == pytest.approx([0, 1])
+
+
+def test_the_words_of_one_branch_stay_together(library):
+    a, b, c, d = (library.signs[n][0] for n in range(4))
+    query = parse(f"({a} AND {b}) OR {c} {d}", [])
+    meaning = library.federation.snapshot().interpreter().query(query, "en")
+    assert meaning.topics.groups == [[[0, 1], [2]], [[3]]]
