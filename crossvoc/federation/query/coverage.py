@@ -145,7 +145,7 @@ def is_sure(mapper: Mapper, typed: TermVector, concept: Term) -> bool:
 
 
 def _groups(words: TermVector, alternatives: Sequence[Sequence[str]]) -> list[list[list[int]]]:
-    """A topic for each `OR`, with the places of its branches' words, and one for each other word."""
+    """A topic for each `OR`, with its branches as places of words, and one for each other word."""
     stems = analyzer(language_of(words.scheme) or "").stems
     places = {word.id: place for place, word in enumerate(words)}
     branches = (
