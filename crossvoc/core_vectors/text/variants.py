@@ -1,6 +1,7 @@
 """The forms of a word that stemmers keep apart: regional or older spellings, and odd plurals."""
 
 from functools import lru_cache
+from itertools import permutations
 
 from crossvoc.files.patterns import regex
 
@@ -22,7 +23,6 @@ _PLURALS = """
 # What stands before, two spellings, and what follows. A rule may make a word that does not exist,
 # which no record then has. It must not make another word, as "morning" of "mourning".
 _RULES = [
-    *(("^", *pair.split("/"), "$") for pair in _PLURALS.split()),
     ("(?<=...)", "our", "or", "(?:s|ed|ing|abl[ey]|al|ally|ers?|ites?|ful|less|hoods?)?$"),
     ("(?<=...)", "is", "iz", "(?:e[sdr]?|ers|ing|able|ation.*)$"),
     ("(?<=..l)", "ys", "yz", "(?:e[sdr]?|ers|ing)$"),
@@ -33,6 +33,7 @@ _RULES = [
     ("(?<=..[ae]n)", "ti", "zi", "(?:al|ell)"),
     *(("", *pair.split("/"), "") for pair in _ANYWHERE.split()),
 ]
+_OTHER_NUMBER = dict(each for p in _PLURALS.split() for each in permutations(p.split("/")))
 _ANY = regex("|".join(f"{before}({a}|{b})(?={after})" for before, a, b, after in _RULES))
 
 
@@ -43,7 +44,7 @@ def variants(word: str) -> tuple[str, ...]:
     >>> [[*variants(word)] for word in ("harbours", "defense", "potenzial", "mice", "mourning")]
     [['harbors'], ['defence'], ['potential'], ['mouse'], []]
     """
-    spelt = []
+    spelt = [_OTHER_NUMBER[word]] if word in _OTHER_NUMBER else []
     for found in _ANY.finditer(word):
         _, one, other, _ = _RULES[(found.lastindex or 1) - 1]
         instead = other if found[0] == one else one

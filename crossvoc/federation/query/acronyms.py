@@ -17,7 +17,7 @@ from crossvoc.transformers.mapper import Mapper
 # Of the records with an acronym, these shares must have the long form's words too, for that to meet
 # the acronym and to rank for it. That one record defines AIM says nothing of the word "aim".
 MEETS, RANKS = 1 / 3, 1 / 20
-LONGEST, MOST_WORDS = 8, 100  # words of a long form, and of a text that is looked through
+LONGEST, MOST_WORDS = 8, 30  # words of a long form, and of a text that is looked through
 REMEMBERED = 1024  # definitions
 SPELT_OUT = "spelt out"  # the note of a trail
 

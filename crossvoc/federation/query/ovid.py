@@ -71,6 +71,7 @@ _PERHAPS_ONE_HEADING = regex(
 )
 # How often a term must occur, and in which of several databases.
 _POSTFIX = regex(r"\s?/freq=\d+|(?:(?<=[/.])|(?<=^\d)|(?<=^\d\d)) use [\w,]+$", re.IGNORECASE)
+_EXCLUDED_BY_FREQUENCY = regex(r"\bnot\b(?:(?!\bnot\b).)*?/freq=", re.IGNORECASE)
 _KEPT_HITS = regex(r"from #?\d{1,4} keep .+", re.IGNORECASE)
 _LIMIT = regex(r"limit #?(\d{1,4}) to (.+)", re.IGNORECASE)
 _SAME_SET = regex(r"remove duplicates from #?(\d{1,4})", re.IGNORECASE)
@@ -109,6 +110,8 @@ def has_comment(text: str) -> bool:
 def read_line(text: str, vendor: Vendor) -> QueryNode | LineReference:
     text = _LOST_QUOTES.sub(r'\1"\2"', _COMMENT.sub(" ", text).strip())
     text = _PERHAPS_ONE_HEADING.sub(lambda words: _quoted_if_known(words[0], vendor), text)
+    if _EXCLUDED_BY_FREQUENCY.search(re.sub(r'"[^"]*"', "", text)):
+        raise UsageError("Without /freq, its NOT would exclude too much. Take one of them out.")
     vendor.omissions += map(str.strip, _POSTFIX.findall(text))
     text = _POSTFIX.sub("", text)
     if _KEPT_HITS.fullmatch(text):

@@ -318,3 +318,10 @@ def test_a_heading_with_and_needs_no_quotes_if_the_thesaurus_has_it():
     mesh = Thesaurus.of("mesh", [Concept("1", "", {"en": ("Bone and Bones",)})])
     query = parse("exp Joints/ or *Bone and Bones/", Thesauri([mesh]))
     assert written(query.condition) == '(mesh:"Joints" OR mesh:="Bone and Bones")'
+
+
+def test_an_exclusion_that_needs_a_frequency_is_refused():
+    with pytest.raises(UsageError, match="exclude too much"):
+        parse("a.ti. not b.ab./freq=2", SCHEMES)
+    kept = parse("a.ab./freq=2 not b.ti.", SCHEMES)
+    assert written(kept.condition) == '(abstract:"a" AND NOT title:"b")'
