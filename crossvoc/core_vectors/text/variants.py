@@ -33,7 +33,7 @@ _RULES = [
     ("(?<=..[ae]n)", "ti", "zi", "(?:al|ell)"),
     *(("", *pair.split("/"), "") for pair in _ANYWHERE.split()),
 ]
-_OTHER_NUMBER = dict(each for p in _PLURALS.split() for each in permutations(p.split("/")))
+_OTHER_NUMBER = {a: b for pair in _PLURALS.split() for a, b in permutations(pair.split("/"))}
 _ANY = regex("|".join(f"{before}({a}|{b})(?={after})" for before, a, b, after in _RULES))
 
 
