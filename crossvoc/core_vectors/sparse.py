@@ -216,6 +216,18 @@ def rows(m: Matrix, places: Places) -> Matrix:
     return compressed(m.data.take(entries), m.indices.take(entries), ends, m.shape[1])
 
 
+def with_rows(m: Matrix, places: Places, new: Matrix) -> Matrix:
+    """With the rows of `new` in these places.
+
+    >>> m = matrix([0, 1], [0, 0], 5, (2, 2))
+    >>> with_rows(m, np.array([0]), matrix([0], [1], 7, (1, 2))).data
+    array([7., 5.], dtype=float32)
+    """
+    order = np.arange(m.shape[0])
+    order[places] = m.shape[0] + np.arange(len(places))
+    return rows(vstack([m, new]), order) if len(places) else m
+
+
 def _extents(m: Matrix, rows: Places) -> tuple[Places, Places, Places]:
     """Where these rows start, their sizes, and their bounds if they were laid end to end."""
     starts, ends = m.indptr.take(rows), np.zeros(len(rows) + 1, m.indptr.dtype)
@@ -329,10 +341,8 @@ def top_product(a: Matrix, b: Matrix, count: int, least: float = 0.0) -> Matrix:
     return compressed(found.data[: found.nnz], found.indices[: found.nnz], starts, b.shape[1])
 
 
-def top_sum(before: Matrix | None, a: Matrix, b: Matrix, count: int) -> Matrix:
+def top_sum(before: Matrix, a: Matrix, b: Matrix, count: int) -> Matrix:
     """The `count` largest positive entries in each row of `before + a @ b`, for a small product."""
-    if before is None:
-        return top_product(a, b, count)
     sums = before + a @ b
     return strongest_in_rows(with_values(sums, sums.data * (sums.data > ROUNDING)), count)
 

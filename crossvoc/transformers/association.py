@@ -47,12 +47,17 @@ class Factors(Stored):
     @classmethod
     def of(cls, by_term: Matrix, subjects: Matrix, before: Self | None, kept: int) -> Self:
         """From terms by records and records by concepts, added to the counts of `before`."""
-        f, h = by_term @ sparse.by_row(subjects, subjects.data, np.maximum), None
-        if before:
-            h = sparse.scale_rows(before.z, before.f + SMOOTHING)
-            f, h = np.maximum(f + before.f, 0), sparse.with_values(h, np.rint(h.data))
-        h = sparse.top_sum(h, by_term, subjects, kept)
-        return cls.from_fields(z=sparse.scale_rows(h, 1 / (f + SMOOTHING)), f=f)
+        signs = sparse.by_row(subjects, subjects.data, np.maximum)
+        f = by_term @ signs
+        if not before:
+            h = sparse.top_product(by_term, subjects, kept)
+            return cls.from_fields(z=sparse.scale_rows(h, 1 / (f + SMOOTHING)), f=f)
+        changed, f = np.flatnonzero(by_term @ abs(signs)), np.maximum(f + before.f, 0)
+        h = sparse.scale_rows(sparse.rows(before.z, changed), before.f[changed] + SMOOTHING)
+        h = sparse.with_values(h, np.rint(h.data))
+        h = sparse.top_sum(h, sparse.rows(by_term, changed), subjects, kept)
+        z = sparse.scale_rows(h, 1 / (f[changed] + SMOOTHING))
+        return cls.from_fields(z=sparse.with_rows(before.z, changed, z), f=f)
 
 
 class FactorTables(Stored):
