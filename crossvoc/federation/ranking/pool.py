@@ -69,6 +69,19 @@ class Pool:
             *(found[0] if len(found) == 1 else map(np.concatenate, zip(*found, strict=True)))
         )
 
+    def candidates(
+        self, found: Sequence[Postings], further: Places
+    ) -> tuple[Places, list[Postings]]:
+        """The `further` rows and those of any postings; and the postings by places among them."""
+        has_any, places = np.zeros(len(self), bool), np.empty(len(self), np.int32)
+        holders = [each.rows.astype(np.intp) for each in found]
+        for own in (*holders, further):
+            has_any[own] = True
+        rows = has_any.nonzero()[0]
+        places[rows] = np.arange(len(rows), dtype=np.int32)
+        renumbered = zip(found, map(places.take, holders), strict=True)
+        return rows, [Postings(each.terms, own, each.values) for each, own in renumbered]
+
     def vectors(self, rows: Places) -> Matrix:
         if len(self.parts) == 1:
             return sparse.rows(self.parts[0].index.vectors, rows)

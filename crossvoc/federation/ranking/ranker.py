@@ -1,4 +1,4 @@
-"""The one ranker: cheap signals for every record, costlier ones for the best, and their merge."""
+"""The one ranker: cheap signals for all candidates, costlier ones for the best, and their merge."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -33,8 +33,6 @@ TRANSLATED = 0.02  # what those words count if the records were found through tr
 # Of the best LIFTED texts, each rises this share of the way to its nearest neighbours among them.
 LIFT, LIFTED, NEIGHBOURS = 0.5, 100, 5
 FAR = 0.1  # neighbours whose cosines add up to this are trusted by half
-FAINT_COMPANIONS = 0.005
-IN_CACHE = 30_000  # records whose signals fit into the processor's cache
 
 
 @dataclass(frozen=True)
@@ -60,7 +58,7 @@ class Signals(NamedTuple):
     """The records that all signals reached."""
     table: Floats
     """Those by `SIGNALS`."""
-    words: Floats
+    words: Sparse
     subjects: Postings
     concepts: Sequence[Term]
     companions: Postings
@@ -76,29 +74,16 @@ class Ranker:
     def signals(
         self, pool: Pool, meaning: Interpretation, allowed: Mask, more: FurtherEvidence
     ) -> Signals:
-        concepts = [*meaning.concepts, *more.concepts]
-        by_words = signals.words(pool, self.matrices, meaning.words, meaning.brevity)
-        words = by_words.scores
-        barred = np.flatnonzero(~allowed) if not allowed.all() else slice(0)
-        words[barred] = 0
-        words *= 1 / (words.max(initial=0) + sparse.TINY)
-        if more.dense:
-            words += more.dense(pool) * allowed
-        subjects, found, _ = by_subjects = signals.subjects(
-            pool, self.matrices, concepts, more.revised, inferred=more.learned
-        )
-        beside, held, _ = signals.companions(pool, self.matrices, meaning.companions, more.revised)
-        subjects[barred] = beside[barred] = 0
+        concepts, matrices = [*meaning.concepts, *more.concepts], self.matrices
+        found = signals.probabilities(pool, matrices, concepts, more.revised)
+        found = found if more.learned else found._replace(values=found.values * (found.values == 1))
+        held = signals.probabilities(pool, matrices, meaning.companions, more.revised)
         weights = meaning.focus * self.for_concept + (1 - meaning.focus) * FOR_TEXT
-        scores, series = _first_stage(words, subjects, beside, weights), pool.is_series
-        if subjects[at := pool.series].any():
-            scores[at] = _first_stage(words[at], subjects[at], beside[at], FOR_SERIES)
-        if meaning.topics and more.learned and len(rows := sparse.top(scores, COORDINATED)):
-            part = COORDINATION * meaning.topics.weight**2
-            together = coordination(meaning, self.matrices, by_words, by_subjects, rows)
-            scores[rows] += part / (1 - part) * scores[rows[0]] * together
+        rows, cheap, own = self._first_stage(pool, meaning, allowed, more, (found, held), weights)
+        scores, series = np.zeros(len(pool), np.float32), pool.is_series
+        scores[rows] = own
 
-        best, profile = sparse.top(scores, DEPTH), more.profile
+        best, profile = rows.take(sparse.top(own, DEPTH)), more.profile
         if more.learned and (meaning.focus < 1 or len(best) < DEPTH or more.needs_profile):
             profile = Sparse.sum([profile, self._profile(pool, meaning, best, scores)])
         cosines = np.zeros(len(best), np.float32)
@@ -113,15 +98,51 @@ class Ranker:
             relations = np.maximum(
                 self.vectors.relations(pool, meaning.typed.text, meaning.language, best), 0
             )
-        cheap = words[best], subjects[best], words[best] * subjects[best], beside[best]
-        table = np.array([*cheap, cosines, relations], np.float32).T
+        table, at = np.zeros((len(best), len(SIGNALS)), np.float32), rows.searchsorted(best)
+        reached = (at < rows.searchsorted(best, "right")).nonzero()[0]  # not by the profile alone
+        table[reached, :4], table[:, 4], table[:, 5] = cheap[:, at[reached]].T, cosines, relations
         scores[best] += np.where(
             series[best], table[:, 4:] @ FOR_SERIES[4:], table[:, 4:] @ weights[4:]
         )
         if more.learned and (share := LIFT * (1 - meaning.focus) * meaning.brevity) > 0.05:
             texts = best[sparse.top(scores[best] * ~series[best], LIFTED)]
             scores[texts] = _smoothed(scores[texts], pool, texts, share)
-        return Signals(scores, best, table, words, found, concepts, held, profile)
+        return Signals(scores, best, table, Sparse(rows, cheap[0]), found, concepts, held, profile)
+
+    def _first_stage(
+        self,
+        pool: Pool,
+        meaning: Interpretation,
+        allowed: Mask,
+        more: FurtherEvidence,
+        of_concepts: tuple[Postings, Postings],
+        weights: Floats,
+    ) -> tuple[Places, Floats, Floats]:
+        """The rows that any postings reach, the first four signals by those, and their scores."""
+        by_slot = signals.slot_scores(pool, self.matrices, meaning.words, meaning.brevity)
+        near = more.dense(pool) if more.dense else np.zeros(0, np.float32)
+        rows, (by_slot, found, held) = pool.candidates([by_slot, *of_concepts], near.nonzero()[0])
+        is_series, is_allowed = pool.is_series.take(rows), allowed.take(rows)
+        by_words = signals.words(by_slot, meaning.words, len(rows))
+        by_subjects = signals.subjects(
+            found, self.matrices, [*meaning.concepts, *more.concepts], is_series
+        )
+        beside = signals.companions(held, meaning.companions, len(rows))
+        cheap = np.array([by_words.scores, by_subjects.scores, beside, beside])
+        if not is_allowed.all():
+            cheap *= is_allowed
+        cheap[0] *= 1 / (cheap[0].max(initial=0) + sparse.TINY)
+        if more.dense:
+            cheap[0] += near.take(rows) * is_allowed
+        np.multiply(cheap[0], cheap[1], out=cheap[2])
+        scores = (weights[:4, None] * cheap).sum(axis=0)  # BLAS would round equal records apart
+        if cheap[1, at := is_series.nonzero()[0]].any():
+            scores[at] = (FOR_SERIES[:4, None] * cheap[:, at]).sum(axis=0)
+        if meaning.topics and more.learned and len(top := sparse.top(scores, COORDINATED)):
+            part = COORDINATION * meaning.topics.weight**2
+            together = coordination(meaning, self.matrices, by_words, by_subjects, top)
+            scores[top] += part / (1 - part) * scores[top[0]] * together
+        return rows, cheap, scores
 
     def _profile(self, pool: Pool, meaning: Interpretation, best: Places, scores: Floats) -> Sparse:
         """The most telling terms of the best texts (pseudo-relevance feedback)."""
@@ -138,18 +159,6 @@ class Ranker:
             terms = terms.where(~np.isin(terms.at, self.matrices.space.columns(meaning.banned)))
         telling = self.matrices.telling(terms).strongest(PROFILE_TERMS).unit()
         return telling.times(meaning.brevity * (1 - translated * (1 - TRANSLATED)))
-
-
-def _first_stage(words: Floats, subjects: Floats, companions: Floats, weights: Floats) -> Floats:
-    """The weighted sum of the first four signals. Faint companions become 0."""
-    scores = np.empty(len(words), np.float32)
-    for at in (slice(start, start + IN_CACHE) for start in range(0, len(words), IN_CACHE)):
-        own, beside, score = subjects[at], companions[at], scores[at]
-        beside *= beside >= FAINT_COMPANIONS
-        np.multiply(words[at], weights[2] * own + weights[0], out=score)
-        score += weights[1] * own
-        score += weights[3] * beside
-    return scores
 
 
 def _smoothed(scores: Floats, pool: Pool, rows: Places, share: float) -> Floats:

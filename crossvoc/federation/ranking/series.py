@@ -43,6 +43,7 @@ def text_scores(
     """In the same order, with the best at the share of the query that any of them meets."""
     if not (listed := scores > 0).any():
         return scores
-    words = signals.words(pool, matrices, meaning.words, meaning.brevity).scores
+    by_slot = signals.slot_scores(pool, matrices, meaning.words, meaning.brevity)
+    words = signals.words(by_slot, meaning.words, len(pool)).scores
     met = np.maximum(words, subjects)[listed].max()
     return scores * np.float32(TEXT * np.clip(met, WEAKEST_TEXT, 1) / (scores.max() + sparse.TINY))

@@ -1,15 +1,14 @@
-"""The signals that postings give for every record: the query's words, and its subjects."""
+"""The signals that postings give: the query's words, and its subjects."""
 
 from collections.abc import Mapping, Sequence
-from functools import reduce
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from crossvoc.core_vectors import bm25, sparse
 from crossvoc.core_vectors.matrices import Matrices
-from crossvoc.core_vectors.sparse import Floats, Places, Sparse
+from crossvoc.core_vectors.sparse import Floats, Mask, Places, Sparse
 from crossvoc.core_vectors.term_vector import Scheme, Term
 from crossvoc.federation.query.concepts import EQUIVALENT, reached_by
 from crossvoc.federation.ranking.pool import Pool, Postings
@@ -30,26 +29,26 @@ USUAL_USES, USUAL_HOLDERS = 3, 2
 BESIDE_LEADING = 0.05
 # What a companion counts that was assigned, since that indexer could have given the concept too.
 ASSIGNED_COMPANION = np.float32(0.1)
-FAINT = 0.002  # a record with none of the words, and subjects that score less, is no hit
+# A record with none of the words is no hit if its subjects and their companions score less.
+FAINT, FAINT_COMPANIONS = 0.002, 0.005
 SAME_ON_EVERY_PAGE = 100  # of the servers' hits; with no local record, these give the mean length
 
+Slots = Mapping[Scheme, Sequence[SynonymGroup]]
 Revised = Mapping[int, Sparse]
 """For some concepts' columns, the rows whose probability a reviewer's decision has changed."""
 
 
 class Signal(NamedTuple):
     scores: Floats
-    """For every record."""
+    """For every candidate."""
     found: Postings
     """What went into them: the scores of the query's slots, or the concepts' probabilities."""
     weights: Floats = np.zeros(0, np.float32)
     """What each concept counts."""
 
 
-def words(
-    pool: Pool, matrices: Matrices, slots: Mapping[Scheme, Sequence[SynonymGroup]], brevity: float
-) -> Signal:
-    """BM25 as if all sources were one index, in each record's best language.
+def slot_scores(pool: Pool, matrices: Matrices, slots: Slots, brevity: float) -> Postings:
+    """BM25 as if all sources were one index, for each slot and each record that has it.
 
     A word and all that stands for it are one term, with weighted sums as its frequencies. The score
     is a share of what a full match has, or the query's own language would have a head start.
@@ -58,7 +57,7 @@ def words(
     every = [(n, slot) for n, own in enumerate(slots.values()) for slot in own]
     terms = [(place, term) for place, (_, slot) in enumerate(every) for term in slot.terms]
     if not terms or not len(pool):
-        return Signal(np.zeros(len(pool), np.float32), pool.postings(np.zeros(0, np.int32)))
+        return pool.postings(np.zeros(0, np.int32))
     language, slot_weight = (
         np.array([n for n, _ in every]),
         np.array([s.weight for _, s in every], np.float32),
@@ -99,10 +98,16 @@ def words(
     tf = _totals(counts, found.rows, ends, len(pool)) + sparse.TINY
     values = bm25.saturation(tf, lengths.take(found.rows) / np.float32(mean)) * (counts / tf)
     values *= worth.astype(np.float32).repeat(ends[1:] - ends[:-1])
-    bounds = pairwise(ends[language.searchsorted(np.arange(len(slots) + 1))].tolist())
-    sums = (sparse.scattered(found.rows[a:b], values[a:b], len(pool)) for a, b in bounds)
-    scores = reduce(lambda best, other: np.maximum(best, other, out=best), sums)
-    return Signal(scores, Postings(slot_of.take(found.terms), found.rows, values))
+    return Postings(slot_of.take(found.terms), found.rows, values)
+
+
+def words(found: Postings, slots: Slots, size: int) -> Signal:
+    """The sum of the `slot_scores` in each record's best language."""
+    ends = found.terms.searchsorted([0, *accumulate(map(len, slots.values()))]).tolist()
+    scores = np.zeros(size, np.float32)
+    for own in (slice(*each) for each in pairwise(ends) if each[0] < each[1]):
+        np.maximum(scores, sparse.scattered(found.rows[own], found.values[own], size), out=scores)
+    return Signal(scores, found)
 
 
 def _totals(values: Floats, rows: Places, ends: Places, count: int) -> Floats:
@@ -116,15 +121,13 @@ def _totals(values: Floats, rows: Places, ends: Places, count: int) -> Floats:
 
 
 def subjects(
-    pool: Pool, matrices: Matrices, concepts: Sequence[Term], revised: Revised, *, inferred: bool
+    found: Postings, matrices: Matrices, concepts: Sequence[Term], is_series: Mask
 ) -> Signal:
     """The sum of the query's weight times P(concept | record), in each record's best thesaurus.
 
     Several narrower or broader concepts together count no more than the best of them could.
     """
     columns = matrices.space.columns_of(concepts)
-    found = _revised(pool.postings(columns), columns, revised)
-    values = found.values if inferred else found.values * (found.values == 1)
     same = [bool(term.together) or reached_by(term, EQUIVALENT) for term in concepts]
     sure = {
         term.scheme
@@ -140,34 +143,34 @@ def subjects(
         for key in set(keys)
         if leading and key != (leading, True) and matrices.both(key[0], leading)
     }
-    scores, sums = np.zeros((2, len(pool)), np.float32)
+    scores = np.zeros(len(is_series), np.float32)
+    products = weights.take(found.terms) * found.values
     for key in set(keys):
         group = np.array([each == key for each in keys])
-        at = group.take(found.terms).nonzero()[0]
-        rows = found.rows.take(at).astype(np.intp)
-        np.add.at(sums, rows, weights.take(found.terms.take(at)) * values.take(at))
-        own, sums[rows] = np.minimum(sums.take(rows), 1 if key[1] else weights[group].max()), 0
+        at = slice(None) if group.all() else group.take(found.terms).nonzero()[0]
+        own = sparse.scattered(found.rows[at], products[at], len(scores))
+        np.minimum(own, 1 if key[1] else weights[group].max(), out=own)
         if key in beside:
-            own *= np.where(pool.is_series.take(rows), np.float32(1), np.float32(BESIDE_LEADING))
-        scores[rows] = np.maximum(scores.take(rows), own * (own >= FAINT))
-    counted = weights * [BESIDE_LEADING if key in beside else 1 for key in keys]
-    return Signal(scores, Postings(found.terms, found.rows, values), counted)
+            np.multiply(own, BESIDE_LEADING, out=own, where=~is_series)
+        np.maximum(scores, own, out=scores)
+    scores *= scores >= FAINT
+    return Signal(scores, found, weights * [BESIDE_LEADING if k in beside else 1 for k in keys])
 
 
-def companions(
-    pool: Pool, matrices: Matrices, concepts: Sequence[Term], revised: Revised
-) -> Signal:
+def companions(found: Postings, concepts: Sequence[Term], size: int) -> Floats:
     """The sum of weight times probability over the concepts that go with the query's own."""
-    columns = matrices.space.columns_of(concepts)
-    found = _revised(pool.postings(columns), columns, revised)
     weights = np.array([term.weight for term in concepts], np.float32)
     values = np.where(found.values == 1, ASSIGNED_COMPANION, found.values)
-    return Signal(
-        sparse.scattered(found.rows, weights.take(found.terms) * values, len(pool)), found
-    )
+    scores = sparse.scattered(found.rows, weights.take(found.terms) * values, size)
+    scores *= scores >= FAINT_COMPANIONS
+    return scores
 
 
-def _revised(found: Postings, columns: Places, revised: Revised) -> Postings:
+def probabilities(
+    pool: Pool, matrices: Matrices, concepts: Sequence[Term], revised: Revised
+) -> Postings:
+    """P(concept | record) for each of the concepts, as reviewers' decisions left it."""
+    found = pool.postings(columns := matrices.space.columns_of(concepts))
     places = [place for place, column in enumerate(columns.tolist()) if column in revised]
     if not places:
         return found

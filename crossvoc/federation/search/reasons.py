@@ -127,7 +127,7 @@ def reasons(
     beside = _held(ranking, ranking.scored.signals.companions, meaning.companions, unexplained, 0)
     found |= {row: [_as_subject(*own[0])] for row, own in beside.items() if own}
     if len(unexplained := np.array([row for row in found if not found[row]], np.int32)):
-        near = ranking.scored.signals.words[unexplained] > 0
+        near = ranking.scored.signals.words.get(unexplained) > 0
         for row in unexplained[near].tolist():
             found[row].append(whole._replace(method=encodings.METHOD, note="near in meaning"))
         _add_held(

@@ -2,11 +2,12 @@
 
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from crossvoc.core_vectors import sparse
-from crossvoc.core_vectors.sparse import Places
+from crossvoc.core_vectors.sparse import Mask, Places
 from crossvoc.federation.query import Query
 from crossvoc.federation.search.matching import match
 from crossvoc.federation.search.options import Options
@@ -17,7 +18,7 @@ from crossvoc.federation.search.sorting import in_order
 from crossvoc.federation.store.snapshot import Snapshot
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Ranking:
     """All that a search found. Records are read only when a page of it is shown."""
 
@@ -26,14 +27,20 @@ class Ranking:
     found: ResultSet
     scored: Scored
 
+    @cached_property
+    def listed(self) -> Mask:
+        """For each row, whether its work is listed by it."""
+        return self.scored.scores > 0
+
     def __len__(self) -> int:
-        return int(np.count_nonzero(self.scored.scores > 0))
+        return int(np.count_nonzero(self.listed))
 
     def rows(self, count: int, sort: str = "relevance") -> Places:
         """One row for each of the first works. Only matches are sorted; the related ones follow."""
         scores = self.scored.scores
         if sort == "relevance":
-            return sparse.top(scores, count)
+            rows = self.listed.nonzero()[0]
+            return rows.take(sparse.top(scores.take(rows), count))
         sortable = self.found.matches & (scores > NOT_RELEVANT)
         first = in_order(self.found, sortable, scores, sort, count)
         return np.append(first, sparse.top(scores * ~sortable, count - len(first)))

@@ -28,7 +28,8 @@ def with_series(texts: Signals, answers: "Answers", plan: QueryPlan, found: Resu
     if is_unconnected(plan, found):
         return texts._replace(scores=np.zeros_like(texts.scores))
     matrices, rows = plan.mapper.matrices, answers.index.rows
-    subjects = signals.subjects(found.pool, matrices, texts.concepts, {}, inferred=True).scores
+    held = signals.probabilities(found.pool, matrices, texts.concepts, {})
+    subjects = signals.subjects(held, matrices, texts.concepts, found.pool.is_series).scores
     allowed = found.allowed[rows]
     scores = series.text_scores(texts.scores, subjects, found.pool, matrices, plan.meaning)
     scores[rows] = series.series_scores(

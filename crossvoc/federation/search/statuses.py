@@ -17,7 +17,7 @@ _ANSWERED = Answer()
 def statuses(ranking: Ranking, explained: Labeller | None = None) -> list[SourceStatus]:
     found = ranking.found
     replies = {reply.member: reply for reply in found.replies}
-    listed = found.works.spread(ranking.scored.scores > 0)
+    listed = found.works.spread(ranking.listed.copy())
     terms = list(map(explained.term, _asked(ranking))) if explained else []
 
     def of(member: Member) -> SourceStatus:

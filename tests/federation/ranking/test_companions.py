@@ -54,12 +54,10 @@ def test_records_with_only_a_companion_are_related_and_say_so(federation):
     )
 
 
-def test_an_assigned_companion_counts_a_tenth(federation):
-    snapshot = federation.snapshot()
+def test_an_assigned_companion_counts_a_tenth():
     postings = Postings(np.array([0, 0]), np.array([0, 1]), np.float32([1, 0.5]))
-    pool = type("Pool", (), {"postings": lambda *_: postings, "__len__": lambda _: 2})()
-    found = signals.companions(pool, snapshot.model.matrices, [Term("topics", "T2", 0.4)], {})
-    assert found.scores == pytest.approx([0.4 * 0.1, 0.4 * 0.5])
+    found = signals.companions(postings, [Term("topics", "T2", 0.4)], 2)
+    assert found == pytest.approx([0.4 * 0.1, 0.4 * 0.5])
 
 
 def test_a_removed_companion_brings_no_record(federation):
