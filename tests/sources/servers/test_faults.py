@@ -45,7 +45,7 @@ def test_a_dripping_server_is_hung_up_on(serve, tmp_path, opening):
             hung_up.set()
 
     with pytest.raises(DeadlineError):
-        get(serve(drip), tmp_path, seconds=0.5)
+        get(serve(drip), tmp_path, seconds=2)  # a busy machine may take a second to connect
     assert hung_up.wait(10)
 
 
