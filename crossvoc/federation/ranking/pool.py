@@ -73,14 +73,10 @@ class Pool:
         self, found: Sequence[Postings], further: Places
     ) -> tuple[Places, list[Postings]]:
         """The `further` rows and those of any postings; and the postings by places among them."""
-        has_any, places = np.zeros(len(self), bool), np.empty(len(self), np.int32)
-        holders = [each.rows.astype(np.intp) for each in found]
-        for own in (*holders, further):
-            has_any[own] = True
-        rows = has_any.nonzero()[0]
-        places[rows] = np.arange(len(rows), dtype=np.int32)
-        renumbered = zip(found, map(places.take, holders), strict=True)
-        return rows, [Postings(each.terms, own, each.values) for each, own in renumbered]
+        rows = sparse.unique(np.concatenate([further, *(f.rows for f in found)], dtype=np.int32))
+        places = np.empty(len(self), np.int32)
+        places[rows := rows.astype(np.intp)] = np.arange(len(rows), dtype=np.int32)
+        return rows, [Postings(terms, places.take(own), values) for terms, own, values in found]
 
     def vectors(self, rows: Places) -> Matrix:
         if len(self.parts) == 1:

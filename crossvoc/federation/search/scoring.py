@@ -58,7 +58,7 @@ def score(
 
     scores = _merged(snapshot, merge, found, signals, hidden)
     scores *= np.float32(0.999) / (scores.max(initial=0) + sparse.TINY)
-    scores[found.matches.nonzero()[0]] += 1
+    scores += found.matches
     unnamed = found.allowed.copy() if found.known else found.allowed
     for known in found.known:
         rows = sparse.unique(known.rows[unnamed[known.rows]])

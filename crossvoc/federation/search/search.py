@@ -39,8 +39,7 @@ class Ranking:
         """One row for each of the first works. Only matches are sorted; the related ones follow."""
         scores = self.scored.scores
         if sort == "relevance":
-            rows = self.listed.nonzero()[0]
-            return rows.take(sparse.top(scores.take(rows), count))
+            return sparse.top(scores, count)
         sortable = self.found.matches & (scores > NOT_RELEVANT)
         first = in_order(self.found, sortable, scores, sort, count)
         return np.append(first, sparse.top(scores * ~sortable, count - len(first)))
