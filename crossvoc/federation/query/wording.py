@@ -126,7 +126,8 @@ class Wording:
         most, best = max(counted, key=itemgetter(0), default=(0, None))
         if best and most > titles(best.typed):
             text = " ".join(text.split()).replace(best.typed, best.run, 1)
-        spelt_out = {w: f"{w} {own}" for w, own in self.acronyms.in_text(typed.text).items()}
+        acronyms = self.acronyms.in_text(typed.text) if len(typed) <= MOST_CORRECTED else {}
+        spelt_out = {word: f"{word} {long_form}" for word, long_form in acronyms.items()}
         for word, meant in {**spelt_out, **slips}.items():
             text = _replaced(text, word, meant)
         return typed if text == typed.text else analyzer(language).vector(text)
