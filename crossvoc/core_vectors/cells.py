@@ -10,6 +10,7 @@ from crossvoc.core_vectors.sparse import Floats, Mask, Matrix, Places
 
 # From so many entries on, in all and for each row, a lookup table is quicker than binary search.
 MANY, MANY_OF_A_ROW = 10_000, 150
+# The last bits of a column: a table of them rules out most entries before the binary search.
 SIEVE = (1 << 13) - 1
 _EMPTY = sparse.matrix([], [], 1, (0, 0))
 
@@ -48,12 +49,7 @@ class Cells:
         if len(picked.data) < MANY + MANY_OF_A_ROW * len(self.matrix.indptr):
             near = self._sieve.take(picked.indices & SIEVE).nonzero()[0]
             owners = picked.indptr[1:].searchsorted(near.astype(np.int32), "right")
-            columns = picked.indices.take(near)
-            keys = (
-                columns
-                if self._is_one_row
-                else (rows.take(owners).astype(np.int64) << 32) + columns
-            )
+            keys = self._key(rows.take(owners), picked.indices.take(near))
             cells = self._keys.searchsorted(keys)
             found = (self._keys.take(cells, mode="clip") == keys).nonzero()[0]
             return owners.take(found), picked.data.take(near.take(found)), cells.take(found)
@@ -63,11 +59,13 @@ class Cells:
         cells = self.matrix.indptr.take(rows).take(owners) + places.take(found) - 1
         return owners, picked.data.take(found), cells
 
+    def _key(self, rows: Places, columns: Places) -> Places:
+        """One number for each row and column, which sorts as the cells do."""
+        return columns if self._is_one_row else (rows.astype(np.int64) << 32) + columns
+
     @cached_property
     def _keys(self) -> Places:
-        return (
-            self.columns if self._is_one_row else (self.rows.astype(np.int64) << 32) + self.columns
-        )
+        return self._key(self.rows, self.columns)
 
     @cached_property
     def _sieve(self) -> Mask:

@@ -275,7 +275,7 @@ def _patterns(settings: BaseModel) -> list[str]:
 def _exists(folder: Path, pattern: str) -> bool:
     try:
         return (folder / expanded(pattern)).exists() or bool(expand(folder, pattern))
-    except (InputError, RuntimeError):  # the latter for "~nobody"
+    except InputError:
         return False
 
 

@@ -58,11 +58,15 @@ class Vocabularies:
 
     def for_learning(self, collections: Iterable[Part]) -> tuple[Thesauri, list[ConcordanceReport]]:
         """Read the concordances, and keep only the codes that something still uses."""
-        for scheme, ids in self._codes_used(collections := list(collections), ()).items():
+        used = self._codes_in_records(collections)
+        for scheme, ids in used.items():
             if scheme in self._codes:
-                self._codes[scheme].in_records = ids
+                self._codes[scheme].in_records = set(ids)
         read = [self._concordance(name) for name in self._work.config.concordances]
-        used = self._codes_used(collections, [concordance for concordance, _ in read])
+        for concordance, _ in read:
+            for rule in concordance.rules:
+                used.get(concordance.source, set()).update(rule.source)
+                used.get(concordance.target, set()).update(rule.target)
         for scheme, codes in self._codes.items():
             added = [c for c in codes.concepts() if scheme not in used or c.id in used[scheme]]
             rejections = [
@@ -112,19 +116,13 @@ class Vocabularies:
         self._work.progress(f"Reading the concordance {name}")
         return self._work.config.read_concordance(name, self.growing, notes := Notes()), notes
 
-    def _codes_used(
-        self, collections: Iterable[Part], concordances: Sequence[Concordance]
-    ) -> dict[Scheme, set[str]]:
-        """The codes in records and rules, for each scheme whose codes the collections list."""
+    def _codes_in_records(self, collections: Iterable[Part]) -> dict[Scheme, set[str]]:
+        """The codes that records use, for each scheme whose codes the collections list."""
         used: dict[Scheme, set[str]] = {}
         for part in collections:
             listed = json.loads((self._work.store.path(part) / "codes.json").read_bytes())
             for scheme, ids in listed.items():
                 used.setdefault(scheme, set()).update(ids)
-        for concordance in concordances:
-            for rule in concordance.rules:
-                used.get(concordance.source, set()).update(rule.source)
-                used.get(concordance.target, set()).update(rule.target)
         return used
 
     @cached_property

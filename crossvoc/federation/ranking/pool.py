@@ -95,8 +95,9 @@ class Pool:
     @cached_property
     def series(self) -> Places:
         """The rows of the series."""
-        has_any = any(part.index.has_series for part in self.parts)
-        return self.is_series[: len(self) * has_any].nonzero()[0]
+        if not any(part.index.has_series for part in self.parts):
+            return np.zeros(0, np.intp)
+        return self.is_series.nonzero()[0]
 
     @cached_property
     def languages(self) -> Places:

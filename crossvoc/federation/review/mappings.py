@@ -115,16 +115,17 @@ class Mappings:
         decided = self.decision(concept, target)
         rejected = bool(decided and decided.rejected)
         relation = None if rejected else relation_of(concept, target, decided)
-        confidence = min(target.weight, 1.0)
-        if decided or relation:
-            confidence = (
-                1.0 if decided else _stated_confidence(self.names.snapshot, concept, target)
-            )
+        if decided:
+            confidence = 1.0
+        elif relation:
+            confidence = _stated_confidence(self.names.snapshot, concept, target)
+        else:
+            confidence = round(min(target.weight, 1.0), DIGITS)
         link = Link(
             *(concept.scheme, concept.id, self.names.of(concept).label),
             relation,
             *(target.scheme, target.id, self.names.of(target).label),
-            confidence=confidence if relation else round(confidence, DIGITS),
+            confidence=confidence,
             records=self.evidence.together(concept, target),
             rejected=rejected,
             reviewed=bool(decided),
